@@ -1,0 +1,157 @@
+package fingerprint
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+// LaunchTemplate is the preset for whole aws_launch_template objects.
+const LaunchTemplate = "aws_launch_template"
+
+// launchTemplateIgnores is what a template has besides launch data. It is part
+// of the frozen encoding. Whatever it doesn't name counts, so that an attribute
+// which AWS adds later can't cause a missed update.
+var launchTemplateIgnores = []string{
+	"id", "arn", "name", "name_prefix", "description", "region", "tags", "tags_all",
+	"latest_version", "default_version", "update_default_version",
+}
+
+// Options says what counts as content. The zero value counts everything.
+type Options struct {
+	preset      string
+	ignore      []value.Path
+	zeroIsUnset bool
+	// presetUnknown implies unknown.
+	unknown, presetUnknown bool
+}
+
+// ParseOptions reads the options object of a function, which may be null.
+func ParseOptions(options cty.Value) (Options, error) {
+	at := value.Root("options")
+	if options.IsKnown() && !options.IsNull() {
+		if err := value.CheckObject(options, at, "ignore", "zero_is_unset", "preset"); err != nil {
+			return Options{}, err
+		}
+	}
+	return readOptions(func(name string) cty.Value { return value.Attribute(options, name) }, at)
+}
+
+// ReadOptions reads the options from among the arguments of a block. Options
+// that it refuses come back unknown, so that they cause no further problems.
+func ReadOptions(argument func(name string) cty.Value) (Options, error) {
+	return readOptions(argument, nil)
+}
+
+func readOptions(get func(name string) cty.Value, at value.Path) (Options, error) {
+	var o Options
+	var problems problem.List
+	zero := get("zero_is_unset")
+	problems.Add(o.readZeroIsUnset(zero, at.Attr("zero_is_unset")))
+	problems.Add(o.readIgnore(get("ignore"), at.Attr("ignore")))
+	problems.Add(o.readPreset(get("preset"), at.Attr("preset")))
+	if at := at.Attr("zero_is_unset"); o.preset != "" && zero.RawEquals(cty.False) {
+		problems.Addf(at.Argument(), "%s is false, but the preset turns it on. Leave one of them out", at)
+	}
+	if err := problems.Err(); err != nil {
+		return Options{unknown: true, presetUnknown: true}, err
+	}
+	return o, nil
+}
+
+func (o *Options) readZeroIsUnset(v cty.Value, at value.Path) error {
+	switch {
+	case !v.IsKnown():
+		o.unknown = true
+	case v.IsNull():
+	case v.Type() != cty.Bool:
+		return problem.Errorf(at.Argument(), "%s is %s. Pass true or false", at, value.Describe(v))
+	default:
+		o.zeroIsUnset = v.True()
+	}
+	return nil
+}
+
+func (o *Options) readPreset(v cty.Value, at value.Path) error {
+	switch {
+	case !v.IsKnown():
+		o.unknown, o.presetUnknown = true, true
+	case v.IsNull():
+	case !v.RawEquals(cty.StringVal(LaunchTemplate)):
+		return problem.Errorf(at.Argument(), "%s names no preset. The only one is %q", at, LaunchTemplate)
+	default:
+		o.preset, o.zeroIsUnset = LaunchTemplate, true
+		for _, name := range launchTemplateIgnores {
+			o.ignore = append(o.ignore, value.Path{{Name: name}})
+		}
+	}
+	return nil
+}
+
+func (o *Options) readIgnore(v cty.Value, at value.Path) error {
+	switch {
+	case !v.IsKnown():
+		o.unknown = true
+		return nil
+	case v.IsNull():
+		return nil
+	case !value.IsSequence(v.Type()) && !v.Type().IsSetType():
+		return problem.Errorf(at.Argument(), `%s is %s. Pass a list of paths, such as ["tags.Owner"]`, at, value.Describe(v))
+	}
+	var problems problem.List
+	entries, err := value.Entries(v, at)
+	problems.Add(err)
+	for _, entry := range entries {
+		switch v, at := entry.Value, at.Then(entry.Step); {
+		case !v.IsKnown():
+			o.unknown = true
+		case v.IsNull() || v.Type() != cty.String:
+			problems.Addf(at.Argument(), `%s is %s. Pass a path, such as "tags.Owner"`, at, value.Describe(v))
+		default:
+			path, err := value.ParsePath(v.AsString())
+			if err != nil {
+				problems.Addf(at.Argument(), `%s, %q, is a malformed path: %s. Write it like "disks[*].tags.Owner"`, at, v.AsString(), err)
+			}
+			o.ignore = append(o.ignore, path)
+		}
+	}
+	return problems.Err()
+}
+
+// Preset returns the name of the preset, if there is one, and whether that is known.
+func (o Options) Preset() (name string, known bool) {
+	return o.preset, !o.presetUnknown
+}
+
+// Known reports whether all of the options are known.
+func (o Options) Known() bool {
+	return !o.unknown
+}
+
+// Extends reports whether o is older with more paths to ignore, and no other change.
+func (o Options) Extends(older Options) bool {
+	return o.Known() && o.preset == older.preset && o.zeroIsUnset == older.zeroIsUnset &&
+		o.ignoresAll(older.ignore) && !older.ignoresAll(o.ignore)
+}
+
+// ignoresAll reports whether o leaves out each of paths, or something that holds it.
+func (o Options) ignoresAll(paths []value.Path) bool {
+	for _, path := range paths {
+		covers := func(ours value.Path) bool {
+			return len(ours) <= len(path) && slices.EqualFunc(ours, path[:len(ours)], matches)
+		}
+		if !slices.ContainsFunc(o.ignore, covers) {
+			return false
+		}
+	}
+	return true
+}
+
+// matches reports whether a step of an ignored path selects the given step.
+func matches(pattern, step value.Step) bool {
+	return pattern.Kind == value.Each || pattern == step ||
+		(pattern.Named() && step.Named() && pattern.Name == step.Name)
+}
