@@ -1,0 +1,69 @@
+package pin
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rename"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+// Controls are the user's say in the decision. The zero value has none.
+type Controls struct {
+	// Initial gives the version of keys that have no pin yet.
+	Initial value.PartialMap[string]
+	// Hold names keys that keep their pin whatever their content.
+	Hold value.PartialList[string]
+	// Overrides are laid over the versions, and leave the pins alone.
+	Overrides value.PartialMap[string]
+	Renames   rename.Table
+}
+
+// Check refuses what is wrong with the controls whatever the previous pins.
+func (c Controls) Check(items Items) error {
+	return c.check(items, nil)
+}
+
+// check refuses controls that name no item, or a version that would not exist.
+func (c Controls) check(items Items, previous map[string]Pin) error {
+	var problems problem.List
+	problems.Add(c.Renames.Check(items.keys))
+	named := func(argument string, keys []string, needsOldVersions bool) {
+		for _, key := range keys {
+			it, present := items.byKey[key]
+			if !present && items.Known() {
+				problems.Addf(argument, "%s names %q, which is not a key of the items%s. Remove the entry", argument, key, problem.Suggest(key, items.keys))
+				continue
+			}
+			if !present {
+				it.id = unknown
+			}
+			old, pinned := previous[key]
+			if !pinned || !needsOldVersions {
+				continue
+			}
+			if same := sameID(old.ID, it.id); !same.IsKnown() {
+				problems.Addf(argument, "%s names %q, whose id is unknown: if the object is being replaced, the version will not exist. Remove the entry to let the pin follow it", argument, key)
+			} else if same.False() {
+				problems.Addf(argument, "%s names %q, whose id has changed, so the version does not exist. Remove the entry to let the pin follow the new object", argument, key)
+			}
+		}
+	}
+	named("initial", c.Initial.Keys(), false)
+	named("hold", slices.Compact(slices.Sorted(slices.Values(c.Hold.Known))), true)
+	named("overrides", c.Overrides.Keys(), true)
+	return problems.Err()
+}
+
+// versionIn returns the version that m gives key: a string, null or unknown.
+func versionIn(m value.PartialMap[string], key string) cty.Value {
+	if version, ok := m.Known[key]; ok {
+		return cty.StringVal(version)
+	}
+	if m.Open || m.Awaited[key] {
+		return unknown
+	}
+	return null
+}

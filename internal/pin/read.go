@@ -1,0 +1,166 @@
+package pin
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+// item is what the configuration says of one key.
+type item struct {
+	at                   value.Path
+	version, id, content cty.Value
+}
+
+// Items is a parsed items argument.
+type Items struct {
+	keys  []string // sorted
+	byKey map[string]item
+}
+
+// Known reports whether the keys are known.
+func (items Items) Known() bool {
+	return items.byKey != nil
+}
+
+// HasUnknownVersion reports whether the version of some item is unknown.
+func (items Items) HasUnknownVersion() bool {
+	for _, it := range items.byKey {
+		if !it.version.IsKnown() {
+			return true
+		}
+	}
+	return false
+}
+
+// Versions says whether items must have a version.
+type Versions bool
+
+// A data source can't wait for versions, so there they are optional.
+const (
+	RequireVersions  Versions = true
+	OptionalVersions Versions = false
+)
+
+// ReadItems parses key → item. An item is { version, content, id }, or a whole
+// launch template if the options have that preset.
+func ReadItems(v cty.Value, at value.Path, options fingerprint.Options, versions Versions) (Items, error) {
+	if !v.IsKnown() {
+		return Items{}, nil
+	}
+	entries, err := value.KeyedEntries(v, at)
+	r := reader{}
+	r.problems.Add(err)
+	items := Items{byKey: make(map[string]item, len(entries))}
+	preset, presetKnown := options.Preset()
+	for _, entry := range entries {
+		it := item{at: at.Then(entry.Step), version: unknown, id: unknown, content: cty.DynamicVal}
+		switch {
+		case !entry.Value.IsKnown() || !presetKnown:
+		case preset == fingerprint.LaunchTemplate:
+			r.template(&it, entry.Value, versions)
+		default:
+			r.plain(&it, entry.Value, versions)
+		}
+		items.keys = append(items.keys, entry.Step.Name)
+		items.byKey[entry.Step.Name] = it
+	}
+	return items, r.problems.Err()
+}
+
+// Previous is the pins of an earlier decision. The zero value has none.
+type Previous struct {
+	pins    map[string]Pin
+	unknown bool
+}
+
+// Len returns the number of pins.
+func (p Previous) Len() int {
+	return len(p.pins)
+}
+
+// ReadPrevious parses key → pin, as [Decisions.Pins] gives it.
+func ReadPrevious(v cty.Value, at value.Path) (Previous, error) {
+	if !v.IsKnown() {
+		return Previous{unknown: true}, nil
+	}
+	entries, err := value.KeyedEntries(v, at)
+	r := reader{}
+	r.problems.Add(err)
+	pins := make(map[string]Pin, len(entries))
+	for _, entry := range entries {
+		pins[entry.Step.Name] = r.pin(entry.Value, at.Then(entry.Step))
+	}
+	return Previous{pins: pins}, r.problems.Err()
+}
+
+// reader gathers the problems of many items.
+type reader struct {
+	problems problem.List
+}
+
+func (r *reader) plain(it *item, v cty.Value, versions Versions) {
+	if !value.Attribute(v, "latest_version").IsNull() {
+		r.problems.Addf(it.at.Argument(), "%s looks like a whole launch template. Set preset = %q", it.at, fingerprint.LaunchTemplate)
+		return
+	}
+	if err := value.CheckObject(v, it.at, "version", "content", "id"); err != nil {
+		r.problems.Add(err)
+		return
+	}
+	it.version = r.text(v, it.at, "version", bool(versions))
+	it.id = r.text(v, it.at, "id", false)
+	if it.content = value.Attribute(v, "content"); it.content.IsNull() {
+		r.problems.Addf(it.at.Argument(), "%s is missing or null. Set it to the values whose change should move the pin", it.at.Attr("content"))
+	}
+}
+
+func (r *reader) template(it *item, v cty.Value, versions Versions) {
+	if v.IsNull() || !value.IsMapping(v.Type()) || !value.Attribute(v, "content").IsNull() {
+		r.problems.Addf(it.at.Argument(), "%s is not a launch template. With the preset, pass whole aws_launch_template objects; without it, { version, content, id }", it.at)
+		return
+	}
+	it.version = r.text(v, it.at, "latest_version", bool(versions))
+	it.id = r.text(v, it.at, "id", false)
+	it.content = v
+}
+
+func (r *reader) pin(v cty.Value, at value.Path) Pin {
+	if !v.IsKnown() {
+		return Pin{unknown, unknown, unknown}
+	}
+	if err := value.CheckObject(v, at, "version", "fingerprint", "id"); err != nil {
+		r.problems.Add(err)
+		return Pin{}
+	}
+	p := Pin{r.text(v, at, "version", true), r.text(v, at, "fingerprint", true), r.text(v, at, "id", false)}
+	if text, ok := value.Text(p.Fingerprint); ok && !fingerprint.WellFormed(text) {
+		r.problems.Addf(at.Argument(), "%s is not 64 lowercase hex digits. Restore it, or delete the key's entry to pin its latest version", at.Attr("fingerprint"))
+	}
+	return p
+}
+
+// text reads an attribute that holds a string or a number, as a string.
+func (r *reader) text(object cty.Value, at value.Path, name string, required bool) cty.Value {
+	v := value.Attribute(object, name)
+	text, ok := value.Text(v)
+	fault := value.Describe(v)
+	switch {
+	case !v.IsKnown():
+		return unknown
+	case ok && strings.TrimSpace(text) != "":
+		return cty.StringVal(text)
+	case v.IsNull() && !required:
+		return null
+	case v.IsNull():
+		fault = "missing or null"
+	case ok:
+		fault = "blank"
+	}
+	r.problems.Addf(at.Argument(), "%s is %s. Give it a string or a number", at.Attr(name), fault)
+	return null
+}

@@ -1,0 +1,84 @@
+// Package rename carries what a resource remembers from an old key to a new one.
+package rename
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+)
+
+const argument = "renames"
+
+// ErrUnknown refuses renames that are unknown while there are live keys: any of
+// those might be about to lose or gain a value.
+var ErrUnknown = problem.Errorf(argument, "renames is not known until apply, so no live key's value would be either. Write it out, or take it from variables")
+
+// Table maps each old key to the end of its chain of renames.
+type Table map[string]string
+
+// Resolve follows the chains in entries, old key → new key, and refuses a cycle.
+func Resolve(entries map[string]string) (Table, error) {
+	table := make(Table, len(entries))
+	visited := make(map[string]bool, len(entries))
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		var chain []string
+		for {
+			next, renamed := entries[key]
+			if !renamed {
+				break
+			}
+			if final, resolved := table[key]; resolved {
+				key = final
+				break
+			}
+			if visited[key] {
+				cycle := chain[slices.Index(chain, key):]
+				return nil, problem.Errorf(argument, "renames has a cycle through %s. Remove an entry: to undo a rename, replace it with its reverse", problem.Names(cycle))
+			}
+			visited[key] = true
+			chain, key = append(chain, key), next
+		}
+		for _, old := range chain {
+			table[old] = key
+		}
+	}
+	return table, nil
+}
+
+// Check refuses an old key that is still among the configured keys.
+func (t Table) Check(keys []string) error {
+	var problems problem.List
+	for _, key := range keys {
+		if final, renamed := t[key]; renamed {
+			problems.Addf(argument, "%q is renamed to %q but is still configured. Remove the key, or its entry in renames", key, final)
+		}
+	}
+	return problems.Err()
+}
+
+// Apply returns memory under its new keys. A rename applies when its source is
+// in memory and its final target is not, so it may stay in the configuration.
+func Apply[V any](t Table, memory map[string]V) (map[string]V, error) {
+	if len(t) == 0 {
+		return memory, nil
+	}
+	var problems problem.List
+	renamed := maps.Clone(memory)
+	sources := map[string]string{}
+	for _, old := range slices.Sorted(maps.Keys(t)) {
+		target := t[old]
+		v, live := memory[old]
+		if _, done := memory[target]; !live || done {
+			continue
+		}
+		if other, taken := sources[target]; taken {
+			problems.Addf(argument, "%q and %q are both live and both renamed to %q. Keep the entry of the one whose value it should get", other, old, target)
+			continue
+		}
+		sources[target] = old
+		renamed[target] = v
+		delete(renamed, old)
+	}
+	return renamed, problems.Err()
+}
