@@ -1,0 +1,23 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
+)
+
+var fingerprintsFunction = function{
+	summary:     "Hash each entry of a map",
+	description: "Returns key → `fingerprint` of its item. Only keys whose own content is unknown get an unknown fingerprint.",
+	parameters:  []parameter{{name: "items", typ: cty.DynamicPseudoType, description: "Key → content."}, optionsParameter},
+	returns:     cty.Map(cty.String),
+	run: func(_ context.Context, args []cty.Value) (cty.Value, error) {
+		options, err := fingerprint.ParseOptions(args[1])
+		if err != nil {
+			return cty.NilVal, err
+		}
+		return fingerprint.OfEach(args[0], options)
+	},
+}

@@ -1,0 +1,32 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/pin"
+)
+
+var resolvePinsFunction = function{
+	summary: "Pin versions per key, against a lock file",
+	description: "Makes the decision of the `keyed_pins` resource without state, and returns key → `{ version, fingerprint, id }`. " +
+		"A key whose content and id match `previous` keeps its version, which is known even while the item's is not. " +
+		"Any other key takes its item's version, so a stale file degrades to following the latest.",
+	parameters: []parameter{
+		{name: "items", typ: cty.DynamicPseudoType, description: pinItemsDescription},
+		{name: "previous", typ: cty.DynamicPseudoType, description: previousDescription},
+		optionsParameter,
+	},
+	returns: cty.Map(pin.Type),
+	run: func(ctx context.Context, args []cty.Value) (cty.Value, error) {
+		options, err := fingerprint.ParseOptions(args[2])
+		if err != nil {
+			return cty.NilVal, err
+		}
+		decisions, err := pin.Resolve(args[0], args[1], options, pin.RequireVersions)
+		logDecisions(ctx, decisions)
+		return decisions.Pins(), err
+	},
+}

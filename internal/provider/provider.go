@@ -1,0 +1,62 @@
+// Package provider offers the core packages to Terraform. It holds schemas and
+// conversions only, one construct a file.
+//
+// The core works on cty values, so constructs read their whole configuration as
+// one, and hand back their computed attributes the same way.
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+)
+
+// Address is the provider's source address in the Terraform registry.
+const Address = "registry.terraform.io/terraformproviderkeyed/keyed"
+
+const typeName = "keyed"
+
+type keyedProvider struct {
+	version string
+}
+
+func (p keyedProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName = typeName
+	resp.Version = p.version
+}
+
+func (keyedProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Turns lists into stable keyed maps, and remembers versions and allocated values per key, " +
+			"so that an edit to one key changes that key's resources and nothing else.",
+	}
+}
+
+func (keyedProvider) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {
+}
+
+func (keyedProvider) Resources(context.Context) []func() resource.Resource {
+	return []func() resource.Resource{
+		newPinsResource,
+	}
+}
+
+func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		newFingerprintsDataSource,
+		newMapDataSource,
+		newPinsDataSource,
+	}
+}
+
+var functions = map[string]function{
+	"fingerprint":  fingerprintFunction,
+	"fingerprints": fingerprintsFunction,
+	"key_by":       keyByFunction,
+	"ordered_keys": orderedKeysFunction,
+	"positions":    positionsFunction,
+	"resolve_pins": resolvePinsFunction,
+}

@@ -1,0 +1,36 @@
+package provider
+
+import (
+	"os"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+)
+
+// Serve answers the Terraform that started this process, until it is done.
+func Serve(version string) error {
+	if err := quietLogs(); err != nil {
+		return err
+	}
+	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return NewServer(version) })
+}
+
+// quietLogs turns off the logs that the user has not asked for. Plugins write
+// every line by default and leave Terraform to discard it, and the framework's
+// lines alone make a plan quadratic in the number of keys.
+func quietLogs() error {
+	isSet := func(name string) bool { return os.Getenv(name) != "" }
+	if slices.ContainsFunc([]string{"TF_LOG", "TF_LOG_PROVIDER"}, isSet) {
+		return nil
+	}
+	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_PROVIDER_KEYED"} {
+		if isSet(name) {
+			continue
+		}
+		if err := os.Setenv(name, "off"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
