@@ -81,18 +81,6 @@ func New(t testing.TB, config string) *Workspace {
 	return w
 }
 
-// Example returns a workspace that is a copy of a folder under examples. It
-// declares the provider for the snippets of the reference docs, which don't.
-func Example(t testing.TB, name string) *Workspace {
-	t.Helper()
-	w := Empty(t)
-	Check(t, os.CopyFS(w.Dir.Path, os.DirFS(filepath.Join(toolchain.Root(), "examples", name))))
-	if strings.Contains(name, "/") {
-		w.Write("providers.tf", workdir.RequiredProviders)
-	}
-	return w
-}
-
 // Fork returns a copy of w, state included, to try something on.
 func (w *Workspace) Fork(t testing.TB) *Workspace {
 	t.Helper()

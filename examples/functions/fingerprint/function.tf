@@ -1,0 +1,12 @@
+# Result: "d6df3bd725d544a3628fba99893fc7822069ec9e6048cd2dcc56d6f1506cdbac"
+output "fingerprint" {
+  value = provider::keyed::fingerprint({ image = "ami", size = 2 })
+}
+
+# Result: true
+output "owner_does_not_count" {
+  value = (
+    provider::keyed::fingerprint({ size = 2, tags = { Owner = "ops" } }, { ignore = ["tags.Owner"] }) ==
+    provider::keyed::fingerprint({ size = 2.0, tags = {}, note = null })
+  )
+}

@@ -1,0 +1,57 @@
+package acceptance_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
+)
+
+// The tests speak of actions on nearly every line.
+type actions = tftest.Actions
+
+const (
+	create  = tftest.Create
+	update  = tftest.Update
+	replace = tftest.Replace
+	destroy = tftest.Delete
+)
+
+var each = tftest.Each
+
+var statedResult = regexp.MustCompile(`# Result: (.*)\noutput "(\w+)"`)
+
+// TestExamples applies every example that needs no cloud, and checks the
+// results that its comments state.
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	for name, config := range tftest.Examples(t) {
+		if strings.Contains(config, tftest.AWSSource) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if strings.Contains(config, "provider::") {
+				tftest.Needs(t, toolchain.Functions)
+			}
+			if strings.Contains(config, "items_wo") {
+				tftest.Needs(t, toolchain.WriteOnly)
+			}
+			w := tftest.Example(t, name)
+			if strings.Contains(config, "\nmodule ") {
+				w.Run("get")
+			}
+			w.Apply()
+			w.ExpectEmptyPlan()
+			results := statedResult.FindAllStringSubmatch(config, -1)
+			if len(results) == 0 {
+				t.Fatal(`no output has a "# Result:" comment`)
+			}
+			for _, result := range results {
+				w.ExpectOutput(result[2], result[1])
+			}
+		})
+	}
+}
