@@ -49,7 +49,7 @@ func run(t *testing.T, release string, steps ...resource.TestStep) {
 		IsUnitTest:             true,
 		TerraformVersionChecks: []tfversion.TerraformVersionCheck{tfversion.SkipBelow(version.Must(version.NewVersion(release)))},
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"keyed": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil },
+			"keyed": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil }, //nolint:unparam // The library sets the signature.
 		},
 		Steps: steps,
 	})

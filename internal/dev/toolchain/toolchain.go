@@ -60,11 +60,14 @@ const Platform = runtime.GOOS + "_" + runtime.GOARCH
 // Provider builds this checkout's provider and returns its path.
 func Provider(ctx context.Context) (string, error) {
 	binary := Dir("bin", Executable("terraform-provider-keyed"))
-	return binary, locked(func() error {
-		build := exec.CommandContext(ctx, "go", "build", "-o", binary, ".")
-		build.Dir = Root()
-		return run(build)
-	})
+	return binary, locked(func() error { return Build(ctx, binary, "dev") })
+}
+
+// Build builds this checkout's provider as the given file and version.
+func Build(ctx context.Context, binary, version string) error {
+	build := exec.CommandContext(ctx, "go", "build", "-ldflags", "-s -w -X main.version="+version, "-o", binary, ".")
+	build.Dir = Root()
+	return run(build)
 }
 
 // Executable returns the file name of a program on this platform.

@@ -1,0 +1,43 @@
+# Every target gets the programs that it needs, into .tools.
+
+VERSION := 0.1.0
+TOOL := go run ./internal/dev/cmd/tool
+# The tests build the provider themselves, which Go's test cache can't see.
+TEST := go test -count=1 -timeout=30m
+# The packages whose tests drive a CLI.
+ACCEPTANCE := ./internal/provider ./internal/acceptance ./internal/dev/cmd/install
+AWS := -tags=integration ./internal/acceptance/aws
+
+.PHONY: test test-all demo install lint docs
+
+test:
+	$(TEST) ./...
+
+test-all:
+	KEYED_CLI=terraform-1.5.7 $(TEST) $(ACCEPTANCE)
+	KEYED_CLI=terraform-1.8.5 $(TEST) $(ACCEPTANCE)
+	KEYED_CLI=terraform-1.15.5 $(TEST) $(ACCEPTANCE)
+	KEYED_CLI=opentofu-1.11.5 $(TEST) $(ACCEPTANCE)
+	KEYED_CLI=terraform-1.15.5 $(TEST) $(AWS)
+	KEYED_CLI=opentofu-1.11.5 $(TEST) $(AWS)
+	KEYED_CLI=terraform-1.5.7 $(TEST) $(AWS) -run=TestVersionChurn
+
+# The demo writes only inside the checkout, so it has Go caches of its own.
+# Modules that you have already downloaded are copied, not fetched again.
+demo:
+	@echo 'Building. The first run takes a minute or two.'
+	@GOPROXY="file://$$(go env GOMODCACHE)/cache/download,$$(go env GOPROXY)" GOFLAGS="$$(go env GOFLAGS) -modcacherw" \
+		GOMODCACHE="$(CURDIR)/.tools/go/mod" GOCACHE="$(CURDIR)/.tools/go/build" go run ./internal/dev/cmd/demo
+
+install:
+	go run ./internal/dev/cmd/install $(VERSION)
+
+lint:
+	go build ./...
+	go vet -tags=integration ./...
+	go mod tidy -diff
+	$(TOOL) golangci-lint run
+	go run ./internal/dev/cmd/docs -check
+
+docs:
+	go run ./internal/dev/cmd/docs

@@ -1,0 +1,18 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
+)
+
+func TestDemo(t *testing.T) {
+	tftest.Needs(t, toolchain.WriteOnly)
+	var out strings.Builder
+	tftest.Check(t, demo(t.Context(), &out, t.TempDir()))
+	tftest.ExpectPhrases(t, out.String(),
+		"Plan: 1 to add, 0 to change, 2 to destroy. | Plan: 0 to add, 0 to change, 1 to destroy.",
+		"Plan: 0 to add, 2 to change, 0 to destroy. | Plan: 0 to add, 1 to change, 0 to destroy.")
+}
