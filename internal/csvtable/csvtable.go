@@ -1,0 +1,89 @@
+// Package csvtable reads CSV as spreadsheets save it and people type it.
+//
+// It works out the separator and the header, and where the text could be read
+// in two ways it refuses, naming the line. Errors quote no cell below the header.
+package csvtable
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+)
+
+const argument = "text"
+
+// Table is named columns of strings.
+type Table struct {
+	Columns []string
+	// Rows have one cell for each column.
+	Rows [][]string
+}
+
+// Decode reads a table.
+func Decode(text string) (Table, error) {
+	if strings.ContainsRune(text, 0) {
+		return Table{}, problem.Errorf(argument, `the text has NUL characters, as UTF-16 does. Save the file as UTF-8, or read it with textdecodebase64(filebase64(path), "UTF-16LE")`)
+	}
+	text, candidates := separators(text)
+	var readings []Table
+	var used []string
+	var failure error
+	for _, separator := range candidates {
+		table, err := decodeWith(text, separator)
+		if err == nil {
+			readings, used = append(readings, table), append(used, string(separator))
+		} else if failure == nil {
+			failure = err
+		}
+	}
+	if len(readings) == 0 {
+		return Table{}, failure
+	}
+	// In "a,<tab>b" the tab is padding: split at tabs, a name would hold a comma.
+	clean := slices.DeleteFunc(slices.Clone(readings), func(t Table) bool {
+		return len(readings) > 1 && strings.ContainsAny(strings.Join(t.Columns, ""), string(candidates))
+	})
+	if len(clean) != 1 {
+		return Table{}, problem.Errorf(argument, `line %d: the separator is ambiguous, because %s each give a table. Name it in a first line, such as sep=%s`,
+			firstLineWith(text, candidates), problem.Names(used), used[0])
+	}
+	return clean[0], nil
+}
+
+func decodeWith(text string, separator rune) (Table, error) {
+	records, err := readRecords(text, separator)
+	if err != nil {
+		return Table{}, err
+	}
+	if len(records) == 0 {
+		return Table{}, problem.Errorf(argument, "the text is empty. Start it with a line of column names")
+	}
+	header, err := findHeader(records)
+	if err != nil {
+		return Table{}, err
+	}
+	return tabulate(records[header], records[header+1:])
+}
+
+// Value returns the table as a list of objects, as csvdecode would.
+func (t Table) Value() cty.Value {
+	if len(t.Rows) == 0 {
+		attributes := make(map[string]cty.Type, len(t.Columns))
+		for _, name := range t.Columns {
+			attributes[name] = cty.String
+		}
+		return cty.ListValEmpty(cty.Object(attributes))
+	}
+	objects := make([]cty.Value, len(t.Rows))
+	for i, row := range t.Rows {
+		attributes := make(map[string]cty.Value, len(row))
+		for column, cell := range row {
+			attributes[t.Columns[column]] = cty.StringVal(cell)
+		}
+		objects[i] = cty.ObjectVal(attributes)
+	}
+	return cty.ListVal(objects)
+}
