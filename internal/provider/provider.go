@@ -53,10 +53,15 @@ func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource
 }
 
 var functions = map[string]function{
+	"cross_by":     crossByFunction,
+	"decode_csv":   decodeCSVFunction,
 	"fingerprint":  fingerprintFunction,
 	"fingerprints": fingerprintsFunction,
+	"flatten_by":   flattenByFunction,
+	"group_by":     groupByFunction,
 	"key_by":       keyByFunction,
 	"ordered_keys": orderedKeysFunction,
 	"positions":    positionsFunction,
 	"resolve_pins": resolvePinsFunction,
+	"zip_by":       zipByFunction,
 }
