@@ -11,23 +11,16 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
-const (
-	byteOrderMark = "\ufeff"
-	// maxPositions keeps a key that a whole inventory shares from filling the screen.
-	maxPositions = 100
-)
+const byteOrderMark = "\ufeff"
 
 func (t table) duplicate(key string, rows []int) problem.Lazy {
 	return func() string {
-		positions := make([]string, len(rows))
-		for i, row := range rows[:min(len(rows), maxPositions)] {
-			positions[i] = t.locate(row, nil)
-		}
+		positions := problem.Positions(rows, func(row int) string { return t.locate(row, nil) })
 		verdict := "both produce it. Remove one"
 		if len(rows) > 2 {
 			verdict = "all produce it. Keep only one"
 		}
-		return fmt.Sprintf("Duplicate key %q: %s %s, or add an attribute to the key", key, problem.Join(positions, maxPositions), verdict)
+		return fmt.Sprintf("Duplicate key %q: %s %s, or add an attribute to the key", key, positions, verdict)
 	}
 }
 

@@ -62,19 +62,9 @@ func (t table) keys(key Key, problems *problem.List) (keys []string, known bool)
 func (t table) uniqueKeys(key Key) (keys []string, known bool, err error) {
 	var problems problem.List
 	keys, known = t.keys(key, &problems)
-
-	first := make(map[string]int, len(keys))
-	repeats := map[string][]int{}
-	for row, k := range keys {
-		if _, seen := first[k]; seen {
-			repeats[k] = append(repeats[k], row)
-		} else if k != unknownKey {
-			first[k] = row
-		}
-	}
-	for row, k := range keys {
-		if len(repeats[k]) > 0 && first[k] == row {
-			problems.Addf(t.argument, "%s", t.duplicate(k, append([]int{row}, repeats[k]...)))
+	for k, rows := range problem.Repeats(keys) {
+		if k != unknownKey {
+			problems.Addf(t.argument, "%s", t.duplicate(k, rows))
 		}
 	}
 	return keys, known, problems.Err()

@@ -98,5 +98,5 @@ func lengths(lists []namedList) string {
 	for i, l := range lists {
 		each[i] = fmt.Sprintf("%q has %d", l.name, len(l.entries))
 	}
-	return problem.Join(each, maxPositions)
+	return problem.Join(each, len(each))
 }

@@ -1,0 +1,161 @@
+// Package allocate gives keys values that they keep: slots, priorities, targets
+// and address ranges.
+//
+// What the allocators share lives once, in [Plan]: memory, renames, fixed
+// values, reuse and moves. An allocator adds only which values a key may have
+// and which one it is given. The outcome depends on nothing but the memory and
+// the request, and the cost follows the number of keys, never the range.
+package allocate
+
+import (
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rename"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+// Reuse says when a freed value may go to another key.
+type Reuse string
+
+// The choices of reuse.
+const (
+	NextApply   Reuse = "next_apply"
+	Immediately Reuse = "immediately"
+	Never       Reuse = "never"
+)
+
+// Allocator is one kind of value, with the rules that the user set for it.
+type Allocator[V comparable] interface {
+	// permit says which rule, if any, bars key from v whatever other keys have.
+	permit(key string, v V) error
+	newPool() pool[V]
+}
+
+// pool tracks which values are taken.
+type pool[V comparable] interface {
+	add(holding[V])
+	remove(holding[V])
+	// obstacle says what, if anything, leaves no room for v.
+	obstacle(v V) error
+	// fill gives a value to each key of the round that has none.
+	fill(*round[V])
+}
+
+// holding is a value that is taken: in use by its key, or withheld from others.
+type holding[V comparable] struct {
+	key      string
+	value    V
+	withheld bool
+}
+
+// Memory is what an allocator remembers between plans.
+type Memory[V comparable] struct {
+	Live, Retired map[string]V
+}
+
+// Request is the arguments that all allocators share.
+type Request[V comparable] struct {
+	// Keys are unique, and KeysArgument is what the user calls them.
+	Keys         value.PartialList[string]
+	KeysArgument string
+
+	Fixed          value.PartialMap[V]
+	Renames        rename.Table
+	RenamesUnknown bool
+	// Reuse is empty if it is unknown.
+	Reuse   Reuse
+	Movable []string
+
+	// Incomplete means that some argument is not wholly known, here or in the
+	// allocator, which is then not consulted.
+	Incomplete bool
+}
+
+// Outcome is the memory to be, as far as it is known.
+type Outcome[V comparable] struct {
+	Result, Retired value.PartialMap[V]
+	// Unchecked counts the live values that are kept on trust, because the rules
+	// that they must meet are not known yet.
+	Unchecked int
+}
+
+// Check refuses what is wrong with a request whatever the memory.
+func Check[V comparable](a Allocator[V], req Request[V]) error {
+	if err := req.check(); err != nil || req.Incomplete {
+		return err
+	}
+	r := newRound(a, Memory[V]{}, req)
+	r.stake()
+	return r.problems.Err()
+}
+
+// Plan gives every key a value.
+func Plan[V comparable](a Allocator[V], prior Memory[V], req Request[V]) (Outcome[V], error) {
+	switch {
+	case len(prior.Live) > 0 && req.Keys.Open:
+		return Outcome[V]{}, problem.Errorf(req.KeysArgument,
+			"%s is not known until apply, so no live key's value would be either, and all that uses them would be replaced. Take the keys from variables or other inputs", req.KeysArgument)
+	case len(prior.Live) > 0 && req.RenamesUnknown:
+		return Outcome[V]{}, rename.ErrUnknown
+	}
+	if err := req.check(); err != nil {
+		return Outcome[V]{}, err
+	}
+	prior, err := prior.renamed(req.Renames)
+	if err != nil {
+		return Outcome[V]{}, err
+	}
+	if req.Incomplete {
+		return provisional(prior, req), nil
+	}
+	result, err := newRound(a, prior, req).run()
+	if err != nil {
+		return Outcome[V]{}, err
+	}
+	outcome := Outcome[V]{Result: value.PartialMap[V]{Known: result}}
+	if req.Reuse == Never {
+		outcome.Retired.Known = prior.retire(result)
+	}
+	return outcome, nil
+}
+
+func (req Request[V]) check() error {
+	var problems problem.List
+	problems.Add(req.Renames.Check(req.Keys.Known))
+	problems.Add(checkEntries("fixed", req.Fixed.Keys(), req.Keys))
+	return problems.Err()
+}
+
+// checkEntries refuses the entries of an argument that match no key.
+func checkEntries(argument string, entries []string, keys value.PartialList[string]) error {
+	if keys.Open || len(entries) == 0 {
+		return nil
+	}
+	var problems problem.List
+	configured := value.Set(keys.Known)
+	for _, entry := range entries {
+		if !configured[entry] {
+			problems.Addf(argument, "%s names %q, which is not one of the keys%s. Remove the entry", argument, entry, problem.Suggest(entry, keys.Known))
+		}
+	}
+	return problems.Err()
+}
+
+// provisional decides what can be decided while arguments are unknown. A live
+// key that isn't movable either keeps its value or fails the apply, so its value
+// is known, and what uses it is left alone.
+func provisional[V comparable](prior Memory[V], req Request[V]) Outcome[V] {
+	o := Outcome[V]{Result: value.PartialMap[V]{Known: map[string]V{}, Awaited: map[string]bool{}, Open: req.Keys.Open}}
+	o.Retired.Open = req.Reuse == Never || req.Reuse == ""
+	movable := value.Set(req.Movable)
+	for _, key := range req.Keys.Known {
+		if v, fixed := req.Fixed.Known[key]; fixed {
+			o.Result.Known[key] = v
+		} else if v, live := prior.Live[key]; live && !movable[key] && !req.Fixed.Awaited[key] {
+			o.Result.Known[key] = v
+			o.Unchecked++
+		} else {
+			o.Result.Awaited[key] = true
+		}
+	}
+	return o
+}

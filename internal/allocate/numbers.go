@@ -1,0 +1,97 @@
+package allocate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+// MaxNumber bounds slots and priorities, in both directions. Whatever reads
+// state as JSON gets numbers up to it exactly.
+const MaxNumber = 1 << 53
+
+// Numbers is the integers from min to max, less the reserved ones.
+type Numbers struct {
+	min, max int64
+	reserved map[int64]bool
+}
+
+// NewNumbers returns a range of numbers. Its ends lie within [MaxNumber].
+func NewNumbers(lowest, highest int64, reserved []int64) (Numbers, error) {
+	if lowest > highest {
+		return Numbers{}, problem.Errorf("min", "min (%d) is above max (%d). Lower it, or raise max", lowest, highest)
+	}
+	return Numbers{lowest, highest, value.Set(reserved)}, nil
+}
+
+func (n Numbers) permit(_ string, v int64) error {
+	switch {
+	case v < n.min:
+		return fmt.Errorf("that is below min (%d)", n.min)
+	case v > n.max:
+		return fmt.Errorf("that is above max (%d)", n.max)
+	case n.reserved[v]:
+		return errors.New("that is reserved")
+	default:
+		return nil
+	}
+}
+
+// holders tracks who has each value, for values that can't partly overlap.
+type holders[V comparable] map[V][]holding[V]
+
+func (hs holders[V]) add(h holding[V]) {
+	hs[h.value] = append(hs[h.value], h)
+}
+
+func (hs holders[V]) remove(h holding[V]) {
+	i := slices.Index(hs[h.value], h)
+	hs[h.value] = slices.Delete(hs[h.value], i, i+1)
+}
+
+func (hs holders[V]) obstacle(v V) error {
+	if len(hs[v]) > 0 {
+		return errors.New(hs[v][0].inTheWay() + " that")
+	}
+	return nil
+}
+
+// line ranks the free numbers of a range without listing them.
+type line struct {
+	min, max int64
+	blocked  []int64 // sorted, unique and within the range
+}
+
+// line returns the numbers that are neither reserved nor taken.
+func (n Numbers) line(taken holders[int64]) line {
+	l := line{min: n.min, max: n.max}
+	for v := range n.reserved {
+		l.blocked = append(l.blocked, v)
+	}
+	for v, holdings := range taken {
+		if len(holdings) > 0 {
+			l.blocked = append(l.blocked, v)
+		}
+	}
+	l.blocked = slices.DeleteFunc(l.blocked, func(v int64) bool { return v < n.min || v > n.max })
+	slices.Sort(l.blocked)
+	l.blocked = slices.Compact(l.blocked)
+	return l
+}
+
+// below counts the free numbers below v.
+func (l line) below(v int64) int64 {
+	v = min(max(v, l.min), l.max+1)
+	blocked, _ := slices.BinarySearch(l.blocked, v)
+	return v - l.min - int64(blocked)
+}
+
+// nth returns the free number that has rank free numbers below it.
+func (l line) nth(rank int64) int64 {
+	skipped := sort.Search(len(l.blocked), func(i int) bool { return l.blocked[i]-l.min-int64(i) > rank })
+	return l.min + rank + int64(skipped)
+}

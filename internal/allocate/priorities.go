@@ -1,0 +1,138 @@
+package allocate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+)
+
+// Priorities gives integers that rise along the keys, with room between them.
+type Priorities struct {
+	Numbers
+	// Step is the room to leave past the last key. It is at least 1.
+	Step int64
+}
+
+func (p Priorities) newPool() pool[int64] {
+	return priorityPool{holders[int64]{}, p}
+}
+
+type priorityPool struct {
+	holders[int64]
+	rules Priorities
+}
+
+// fill keeps the best chain of claims that rise and leave room for the keys
+// between them, and spreads those keys over each gap.
+func (p priorityPool) fill(r *round[int64]) {
+	all := p.rules.line(nil)
+	free := all
+	if r.Reuse != Immediately {
+		free = p.rules.line(p.holders)
+	}
+	anchors := anchorsOf(r.seats, all)
+	chain, ok := bestChain(anchors, free)
+	if !ok {
+		// Nothing fits. Pick a chain all the same, to say which gap is too narrow.
+		if chain, ok = bestChain(anchors, all); !ok {
+			chain = []anchor{anchors[0], anchors[len(anchors)-1]}
+		}
+	}
+	for i, high := range chain[1:] {
+		g := gap{chain[i], high, free}
+		if g.free() < g.needed() {
+			r.problems.Addf(r.KeysArgument, "%s. %s", g.shortage(), r.remedy("Widen min and max, or reserve fewer"))
+			continue
+		}
+		seats := r.seats[g.low.index+1 : high.index]
+		for j := range seats {
+			if s := &seats[j]; s.claim != none {
+				r.evict(s, g.excludes(anchor{g.low.index + 1 + j, *s}))
+			}
+		}
+		g.spread(seats, p.rules.ideal(g))
+	}
+}
+
+// ideal returns where the k-th key of a gap would go if every number were free,
+// counting from 1.
+func (p Priorities) ideal(g gap) func(k int64) int64 {
+	n, low := g.needed(), g.low.value
+	if !g.high.isEnd() {
+		width, rest := (g.high.value-low)/(n+1), (g.high.value-low)%(n+1)
+		return func(k int64) int64 { return low + width*k + rest*k/(n+1) }
+	}
+	// A narrowed step leaves one step more past the last key, for later ones.
+	step := p.Step
+	if !g.low.isEnd() {
+		if n > 0 && step > (p.max-low)/n {
+			step = max(1, (p.max+1-low)/(n+1))
+		}
+		return func(k int64) int64 { return low + step*k }
+	}
+	if first := max(step, p.min); n > 0 && (first > p.max || (n > 1 && step > (p.max-first)/(n-1))) {
+		step = max(1, min(step, (p.max+1)/(n+1), (p.max+1-p.min)/n))
+	}
+	return func(k int64) int64 { return max(step, p.min) + step*(k-1) }
+}
+
+// gap is the keys and the free numbers between two anchors.
+type gap struct {
+	low, high anchor
+	line      line
+}
+
+func (g gap) needed() int64 {
+	return int64(g.high.index - g.low.index - 1)
+}
+
+func (g gap) free() int64 {
+	return g.line.below(g.high.value) - g.line.below(g.low.value+1)
+}
+
+// fits reports whether the anchors rise and leave room for the keys between.
+func (g gap) fits() bool {
+	return g.low.value < g.high.value && g.free() >= g.needed()
+}
+
+// spread gives each seat the free number nearest its ideal, the lower in a tie,
+// short of taking one that the seats after it need.
+func (g gap) spread(seats []seat[int64], ideal func(k int64) int64) {
+	lowest, end := g.line.below(g.low.value+1), g.line.below(g.high.value)
+	for i := range seats {
+		want := ideal(int64(i + 1))
+		rank := g.line.below(want)
+		if rank > 0 && want-g.line.nth(rank-1) <= g.line.nth(rank)-want {
+			rank--
+		}
+		rank = min(max(rank, lowest), end-int64(len(seats)-i))
+		seats[i].value, lowest = g.line.nth(rank), rank+1
+	}
+}
+
+// excludes says why a claim within the gap can't be kept.
+func (g gap) excludes(a anchor) error {
+	below, above := gap{g.low, a, g.line}, gap{a, g.high, g.line}
+	switch {
+	case a.value <= g.low.value:
+		return fmt.Errorf("priorities must rise, and order puts it after %s", g.low)
+	case a.value >= g.high.value:
+		return fmt.Errorf("priorities must rise, and order puts it before %s", g.high)
+	case !below.fits():
+		return errors.New(below.shortage())
+	default:
+		return errors.New(above.shortage())
+	}
+}
+
+func (g gap) shortage() string {
+	low, high := g.low.String(), g.high.String()
+	if g.low.isEnd() {
+		low = fmt.Sprintf("min (%d)", g.line.min)
+	}
+	if g.high.isEnd() {
+		high = fmt.Sprintf("max (%d)", g.line.max)
+	}
+	return fmt.Sprintf("%s needed and %d free between %s and %s", problem.Count(int(g.needed()), "number"), g.free(), low, high)
+}

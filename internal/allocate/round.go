@@ -1,0 +1,231 @@
+package allocate
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+// claim is a key's right to a value. The strongest comes first.
+type claim uint8
+
+const (
+	fixed     claim = iota // the user set it
+	live                   // the key has it, and may not move
+	movable                // the key has it, and may move
+	returning              // the key had it, and it was retired
+	none
+)
+
+// seat is one key of a round, with the value that it claims or was given.
+type seat[V comparable] struct {
+	key   string
+	value V
+	claim claim
+}
+
+func (s *seat[V]) holding() holding[V] {
+	return holding[V]{key: s.key, value: s.value}
+}
+
+// round is one run of an allocator, with every argument known.
+type round[V comparable] struct {
+	Request[V]
+	allocator Allocator[V]
+	prior     Memory[V]
+	pool      pool[V]
+	seats     []seat[V] // in the order of the keys
+	withheld  map[string][]holding[V]
+	problems  problem.List
+	// reuseWouldHelp reports whether the round fails only for withheld values.
+	reuseWouldHelp func() bool
+}
+
+func newRound[V comparable](a Allocator[V], prior Memory[V], req Request[V]) *round[V] {
+	if req.Reuse != Never {
+		prior.Retired = nil
+	}
+	return &round[V]{
+		Request: req, allocator: a, prior: prior, pool: a.newPool(),
+		seats: make([]seat[V], len(req.Keys.Known)), withheld: map[string][]holding[V]{},
+		reuseWouldHelp: sync.OnceValue(func() bool {
+			if req.Reuse == Immediately {
+				return false
+			}
+			req.Reuse = Immediately
+			_, err := newRound(a, prior, req).run()
+			return err == nil
+		}),
+	}
+}
+
+func (r *round[V]) run() (map[string]V, error) {
+	for _, phase := range []func(){r.stake, r.withhold, func() { r.pool.fill(r) }} {
+		phase()
+		if err := r.problems.Err(); err != nil {
+			return nil, err
+		}
+	}
+	result := make(map[string]V, len(r.seats))
+	for _, s := range r.seats {
+		result[s.key] = s.value
+	}
+	return result, nil
+}
+
+// stake grants the claims that can stand: the strongest first, and among equals
+// the earlier key, so that the later ones move.
+func (r *round[V]) stake() {
+	mayMove := value.Set(r.Movable)
+	for i, key := range r.Keys.Known {
+		s := seat[V]{key: key, claim: none}
+		if v, ok := r.Fixed.Known[key]; ok {
+			s.value, s.claim = v, fixed
+		} else if v, ok := r.prior.Live[key]; ok && mayMove[key] {
+			s.value, s.claim = v, movable
+		} else if ok {
+			s.value, s.claim = v, live
+		}
+		r.seats[i] = s
+	}
+	for strength := range none {
+		for i := range r.seats {
+			s := &r.seats[i]
+			if v, ok := r.prior.Retired[s.key]; ok && strength == returning && s.claim == none {
+				s.value, s.claim = v, returning
+			}
+			if s.claim != strength {
+				continue
+			}
+			err := r.allocator.permit(s.key, s.value)
+			if err == nil {
+				err = r.pool.obstacle(s.value)
+			}
+			if err != nil {
+				r.evict(s, err)
+			} else {
+				r.pool.add(s.holding())
+			}
+		}
+	}
+}
+
+// evict drops a claim that can't stand, which is a problem unless it may go.
+func (r *round[V]) evict(s *seat[V], reason error) {
+	switch s.claim {
+	case fixed:
+		r.problems.Addf("fixed", "%q can't be fixed at %v: %s. %s", s.key, s.value, reason, r.remedy("Fix it at another value"))
+	case live:
+		r.problems.Addf(r.KeysArgument, "%q would have to move from %v: %s. %s", s.key, s.value, reason,
+			r.remedy("Undo the change, or add the key to movable to let it move"))
+	}
+	s.claim = none
+}
+
+// withhold keeps from other keys the values that their own keys are giving up.
+func (r *round[V]) withhold() {
+	if r.Reuse == Immediately {
+		return
+	}
+	kept := make(map[string]V, len(r.seats))
+	for _, s := range r.seats {
+		if s.claim != none {
+			kept[s.key] = s.value
+		}
+	}
+	for _, past := range []map[string]V{r.prior.Live, r.prior.Retired} {
+		freed := maps.Clone(past)
+		maps.DeleteFunc(freed, func(key string, v V) bool { return has(kept, key, v) })
+		for _, key := range slices.Sorted(maps.Keys(freed)) {
+			h := holding[V]{key, freed[key], true}
+			r.withheld[key] = append(r.withheld[key], h)
+			r.pool.add(h)
+		}
+	}
+	for i := range r.seats {
+		s := &r.seats[i]
+		if s.claim != fixed || has(r.prior.Live, s.key, s.value) || has(r.prior.Retired, s.key, s.value) {
+			continue
+		}
+		r.pool.remove(s.holding())
+		r.asOwner(s.key, func() {
+			if err := r.pool.obstacle(s.value); err != nil {
+				r.evict(s, err)
+			}
+		})
+		r.pool.add(s.holding())
+	}
+}
+
+// asOwner runs f with a key's own withheld values free, so that a block can grow
+// in place.
+func (r *round[V]) asOwner(key string, f func()) {
+	for _, h := range r.withheld[key] {
+		r.pool.remove(h)
+	}
+	f()
+	for _, h := range r.withheld[key] {
+		r.pool.add(h)
+	}
+}
+
+// source hands out values one at a time.
+type source[V comparable] interface {
+	// next returns the value to give to key, if there is one.
+	next(key string) (V, bool)
+	// unit names what key needs, as in "/24 block".
+	unit(key string) string
+	// moreRoom tells the user how to get more values.
+	moreRoom() string
+}
+
+// serveInOrder fills the round from a source, in the order of the keys.
+func (r *round[V]) serveInOrder(from source[V]) {
+	var waiting []string
+	unserved := map[string][]string{}
+	for i := range r.seats {
+		s := &r.seats[i]
+		if s.claim != none {
+			continue
+		}
+		waiting = append(waiting, s.key)
+		r.asOwner(s.key, func() {
+			var ok bool
+			if s.value, ok = from.next(s.key); ok {
+				r.pool.add(s.holding())
+			} else {
+				unserved[from.unit(s.key)] = append(unserved[from.unit(s.key)], s.key)
+			}
+		})
+	}
+	for _, unit := range slices.Sorted(maps.Keys(unserved)) {
+		needed := len(slices.DeleteFunc(slices.Clone(waiting), func(key string) bool { return from.unit(key) != unit }))
+		r.problems.Addf(r.KeysArgument, "%s needed and %d free, which leaves none for %s. %s", problem.Count(needed, unit),
+			needed-len(unserved[unit]), problem.Names(unserved[unit]), r.remedy(from.moreRoom()))
+	}
+}
+
+// remedy returns the usual remedy, unless withheld values are all that is wrong.
+func (r *round[V]) remedy(usual string) problem.Lazy {
+	return func() string {
+		switch {
+		case len(r.withheld) == 0 || !r.reuseWouldHelp():
+			return usual
+		case r.Reuse == Never:
+			return usual + `: with reuse = "never", a value that one key had goes to no other`
+		default:
+			return `Values that this plan frees go to no other key until the next. Apply the removal first, or set reuse = "immediately"`
+		}
+	}
+}
+
+// inTheWay words an obstacle.
+func (h holding[V]) inTheWay() string {
+	if h.withheld {
+		return problem.Names([]string{h.key}) + " had"
+	}
+	return problem.Names([]string{h.key}) + " has"
+}
