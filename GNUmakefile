@@ -6,7 +6,8 @@ TOOL := go run ./internal/dev/cmd/tool
 TEST := go test -count=1 -timeout=30m
 # The packages whose tests drive a CLI.
 ACCEPTANCE := ./internal/provider ./internal/acceptance ./internal/dev/cmd/install
-AWS := -tags=integration ./internal/acceptance/aws
+# These mostly wait for the AWS provider to poll, so more run at once than there are cores.
+AWS := -tags=integration -parallel=4 ./internal/acceptance/aws
 
 .PHONY: test test-all demo install lint docs
 

@@ -1,6 +1,6 @@
 # Resource groups, each of which collects an Auto Scaling group by its tags.
 
-variable "launch_template_id" {
+variable "image_id" {
   type = string
 }
 
@@ -40,6 +40,11 @@ resource "aws_resourcegroups_group" "group" {
   }
 }
 
+resource "aws_launch_template" "shared" {
+  image_id      = var.image_id
+  instance_type = "t3.micro"
+}
+
 resource "aws_autoscaling_group" "group" {
   for_each = local.tags
 
@@ -49,7 +54,7 @@ resource "aws_autoscaling_group" "group" {
   max_size           = 3
 
   launch_template {
-    id = var.launch_template_id
+    id = aws_launch_template.shared.id
   }
 
   dynamic "tag" {

@@ -179,15 +179,7 @@ func TestInitialIgnoreAndRenames(t *testing.T) {
 		churn := f.churn()
 		f.Plan().Expect(churn).Apply()
 
-		f.Write("moved.tf", `
-moved {
-  from = terraform_data.template["b"]
-  to   = terraform_data.template["c"]
-}
-moved {
-  from = terraform_data.group["b"]
-  to   = terraform_data.group["c"]
-}`)
+		f.Write("moved.tf", tftest.Moved(template+`["b"]`, template+`["c"]`)+tftest.Moved(group+`["b"]`, group+`["c"]`))
 		f.Set("images", `{ a = "1", c = "1" }`)
 		f.Plan().Expect(roll("c"))
 		f.Set("controls", `{ ignore = ["owner"], renames = { b = "c" } }`)

@@ -2,6 +2,9 @@ package provider
 
 import (
 	"errors"
+	"fmt"
+	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -18,6 +21,8 @@ import (
 type arguments struct {
 	attributes map[string]tftypes.Value
 	problems   problem.List
+	// unknown names the lists, maps and scalars read so far that are not wholly known.
+	unknown []string
 }
 
 func newArguments(object tftypes.Value) *arguments {
@@ -57,9 +62,20 @@ func parseText(v cty.Value) (string, error) {
 	return v.AsString(), nil
 }
 
+func parseInteger(lowest, highest int64) parser[int64] {
+	return func(v cty.Value) (int64, error) {
+		n, accuracy := v.AsBigFloat().Int64()
+		if accuracy != big.Exact || n < lowest || n > highest {
+			return 0, fmt.Errorf("is out of range. Give a whole number from %d to %d", lowest, highest)
+		}
+		return n, nil
+	}
+}
+
 // readElement parses v and reports whether it gave a value.
 func readElement[T any](a *arguments, v cty.Value, at value.Path, parse parser[T]) (parsed T, ok bool) {
 	if !v.IsKnown() {
+		a.noteUnknown(at.Argument())
 		return parsed, false
 	}
 	err := errors.New("is null. Give it a value, or remove it")
@@ -72,11 +88,30 @@ func readElement[T any](a *arguments, v cty.Value, at value.Path, parse parser[T
 	return parsed, err == nil
 }
 
+func (a *arguments) noteUnknown(name string) {
+	if !slices.Contains(a.unknown, name) {
+		a.unknown = append(a.unknown, name)
+	}
+}
+
+// readScalar returns an argument, or its default if it is null. If it is
+// unknown or refused, the value is zero and ok is false.
+func readScalar[T any](a *arguments, name string, parse parser[T], byDefault T) (parsed T, ok bool) {
+	v := a.get(name)
+	if v.IsNull() {
+		return byDefault, true
+	}
+	return readElement(a, v, value.Root(name), parse)
+}
+
 // entries returns the elements of a list or a map argument, which may be null.
 func (a *arguments) entries(name string) (entries []value.Entry, open bool) {
 	v := a.get(name)
-	if !v.IsKnown() || v.IsNull() {
-		return nil, !v.IsKnown()
+	if !v.IsKnown() {
+		a.noteUnknown(name)
+		return nil, true
+	} else if v.IsNull() {
+		return nil, false
 	}
 	entries, err := value.Entries(v, value.Root(name))
 	a.problems.Add(err)
@@ -84,14 +119,30 @@ func (a *arguments) entries(name string) (entries []value.Entry, open bool) {
 }
 
 func readList[T any](a *arguments, name string, parse parser[T]) value.PartialList[T] {
+	list, _ := readIndexedList(a, name, parse)
+	return list
+}
+
+// readIndexedList also returns the index of each known element.
+func readIndexedList[T any](a *arguments, name string, parse parser[T]) (list value.PartialList[T], indexes []int) {
 	entries, open := a.entries(name)
-	list := value.PartialList[T]{Known: make([]T, 0, len(entries)), Open: open}
-	for _, entry := range entries {
+	list.Open = open
+	for i, entry := range entries {
 		if parsed, ok := readElement(a, entry.Value, value.Root(name).Then(entry.Step), parse); ok {
-			list.Known = append(list.Known, parsed)
+			list.Known, indexes = append(list.Known, parsed), append(indexes, i)
 		} else {
 			list.Open = true
 		}
+	}
+	return list, indexes
+}
+
+// uniqueTexts reads a list of keys or the like, which the noun names.
+func (a *arguments) uniqueTexts(name, noun string) value.PartialList[string] {
+	list, indexes := readIndexedList(a, name, parseText)
+	for text, places := range problem.Repeats(list.Known) {
+		a.problems.Addf(name, "Duplicate %s %q: it is at %s. Keep only one", noun, text,
+			problem.Positions(places, func(i int) string { return fmt.Sprintf("%s[%d]", name, indexes[i]) }))
 	}
 	return list
 }

@@ -40,7 +40,11 @@ func (keyedProvider) Configure(context.Context, provider.ConfigureRequest, *prov
 
 func (keyedProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
+		cidrsAllocator.resource,
 		newPinsResource,
+		placementAllocator.resource,
+		prioritiesAllocator.resource,
+		slotsAllocator.resource,
 	}
 }
 

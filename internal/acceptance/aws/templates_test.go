@@ -124,9 +124,7 @@ locals { versions = keyed_pins.templates.versions }`, items))
 	w.Plan().Expect(churn)
 }
 
-func TestLaunchTemplatesExample(t *testing.T) {
-	t.Parallel()
-	w := onAWS(t, tftest.Example(t, "launch-templates"))
+func testLaunchTemplates(w *tftest.Workspace) {
 	w.Set("image_id", image)
 	w.Set("zones", `["us-east-1a"]`)
 	w.Write("eks.tf", `

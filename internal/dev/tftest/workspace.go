@@ -204,3 +204,8 @@ func (w *Workspace) ExpectOutput(name, want string) {
 		w.t.Fatalf("output %s is\n%s\nwant\n%s", name, got, want)
 	}
 }
+
+// Moved returns a moved block.
+func Moved(from, to string) string {
+	return "moved {\n  from = " + from + "\n  to   = " + to + "\n}\n"
+}

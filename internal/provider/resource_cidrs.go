@@ -1,0 +1,44 @@
+package provider
+
+import (
+	"net/netip"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/allocate"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+var cidrsAllocator = allocator[netip.Prefix]{
+	name:        "cidrs",
+	description: "Gives each key the lowest free aligned block of addresses, which it keeps: a `cidrsubnet(range, bits, count.index)` that doesn't shift.",
+	keys:        "keys", keysDescription: keysDescription,
+	values: codec[netip.Prefix]{types.StringType, cty.String, parseBlock, func(block netip.Prefix) cty.Value { return cty.StringVal(block.String()) }},
+	attributes: map[string]schema.Attribute{
+		"ranges": schema.ListAttribute{
+			Required: true, ElementType: types.StringType,
+			MarkdownDescription: "The CIDR blocks to divide: all IPv4 or all IPv6, and not overlapping. They fill from the lowest address, whatever their order.",
+		},
+		"prefix_length": schema.NumberAttribute{
+			Optional:            true,
+			MarkdownDescription: "The size of a key's block, such as 24. It is required unless `prefix_lengths` has every key.",
+		},
+		"prefix_lengths": schema.MapAttribute{Optional: true, ElementType: types.NumberType, MarkdownDescription: "Key → the size of its block, for keys that differ."},
+		"reserved":       schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "CIDR blocks that no key's block may overlap."},
+	},
+	read: func(args *arguments, keys value.PartialList[string]) allocate.Allocator[netip.Prefix] {
+		parseLength := parseInteger(0, 128)
+		sizes := allocate.Sizes{ByKey: readMap(args, "prefix_lengths", parseLength)}
+		sizes.Default, _ = readScalar(args, "prefix_length", parseLength, allocate.NoSize)
+		args.problems.Add(sizes.Check(keys))
+		cidrs, err := allocate.NewCIDRs(readList(args, "ranges", parseBlock).Known, readList(args, "reserved", parseBlock).Known, sizes)
+		args.problems.Add(err)
+		return cidrs
+	},
+}
+
+func parseBlock(v cty.Value) (netip.Prefix, error) {
+	return allocate.ParseBlock(v.AsString())
+}

@@ -1,0 +1,24 @@
+package provider
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/allocate"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+)
+
+var slotsAllocator = allocator[int64]{
+	name:        "slots",
+	description: "Gives each key the lowest free integer, which it keeps: a `count.index` that doesn't shift.",
+	keys:        "keys", keysDescription: keysDescription,
+	values: numbers,
+	attributes: map[string]schema.Attribute{
+		"min":      schema.NumberAttribute{Optional: true, MarkdownDescription: "The lowest slot. The default is 0."},
+		"max":      schema.NumberAttribute{Optional: true, MarkdownDescription: "The highest slot. The default, and the limit, is 2^53."},
+		"reserved": schema.ListAttribute{Optional: true, ElementType: types.NumberType, MarkdownDescription: "Slots that no key may have."},
+	},
+	read: func(args *arguments, _ value.PartialList[string]) allocate.Allocator[int64] {
+		return allocate.Slots{Numbers: readNumbers(args, 0, allocate.MaxNumber)}
+	},
+}
