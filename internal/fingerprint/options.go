@@ -29,6 +29,12 @@ type Options struct {
 	unknown, presetUnknown bool
 }
 
+// LaunchTemplateOptions returns the options of that preset.
+func LaunchTemplateOptions() (o Options) {
+	o.usePreset()
+	return o
+}
+
 // ParseOptions reads the options object of a function, which may be null.
 func ParseOptions(options cty.Value) (Options, error) {
 	at := value.Root("options")
@@ -83,12 +89,16 @@ func (o *Options) readPreset(v cty.Value, at value.Path) error {
 	case !v.RawEquals(cty.StringVal(LaunchTemplate)):
 		return problem.Errorf(at.Argument(), "%s names no preset. The only one is %q", at, LaunchTemplate)
 	default:
-		o.preset, o.zeroIsUnset = LaunchTemplate, true
-		for _, name := range launchTemplateIgnores {
-			o.ignore = append(o.ignore, value.Path{{Name: name}})
-		}
+		o.usePreset()
 	}
 	return nil
+}
+
+func (o *Options) usePreset() {
+	o.preset, o.zeroIsUnset = LaunchTemplate, true
+	for _, name := range launchTemplateIgnores {
+		o.ignore = append(o.ignore, value.Path{{Name: name}})
+	}
 }
 
 func (o *Options) readIgnore(v cty.Value, at value.Path) error {

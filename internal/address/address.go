@@ -1,0 +1,147 @@
+// Package address reads and writes the addresses of Terraform's objects.
+package address
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// KeyKind tells how an object is repeated.
+type KeyKind uint8
+
+// The kinds of key.
+const (
+	Single  KeyKind = iota // neither count nor for_each
+	Counted                // count
+	Named                  // for_each
+)
+
+// Key selects one instance of a module or a resource.
+type Key struct {
+	Kind  KeyKind
+	Index int
+	Name  string
+}
+
+// Index returns the key of a counted instance.
+func Index(i int) Key {
+	return Key{Kind: Counted, Index: i}
+}
+
+// String spells the key as an address ends in it, with a name escaped for HCL.
+func (k Key) String() string {
+	switch k.Kind {
+	case Counted:
+		return "[" + strconv.Itoa(k.Index) + "]"
+	case Named:
+		return "[" + string(hclwrite.TokensForValue(cty.StringVal(k.Name)).Bytes()) + "]"
+	default:
+		return ""
+	}
+}
+
+// Step is a name, such as module.net or aws_subnet.app, and the key after it.
+type Step struct {
+	Name string
+	Key  Key
+}
+
+// Address is some module steps, and then at most one other.
+type Address []Step
+
+// Parse reads an address such as module.net["a"].aws_subnet.app[0].
+func Parse(text string) (Address, error) {
+	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, fmt.Errorf("%q is not an address", text)
+	}
+	var a Address
+	var names []string
+	flush := func(key Key) {
+		a, names = append(a, Step{strings.Join(names, "."), key}), nil
+	}
+	for _, traverser := range traversal {
+		switch t := traverser.(type) {
+		case hcl.TraverseRoot:
+			names = append(names, t.Name)
+		case hcl.TraverseAttr:
+			if len(names) == 2 && names[0] == "module" {
+				flush(Key{})
+			}
+			names = append(names, t.Name)
+		case hcl.TraverseIndex:
+			key, ok := keyOf(t.Key)
+			if !ok || len(names) == 0 {
+				return nil, fmt.Errorf("%q is not an address", text)
+			}
+			flush(key)
+		}
+	}
+	if len(names) > 0 {
+		flush(Key{})
+	}
+	return a, nil
+}
+
+func keyOf(v cty.Value) (Key, bool) {
+	if v.Type() == cty.String {
+		return Key{Kind: Named, Name: v.AsString()}, true
+	}
+	i, accuracy := v.AsBigFloat().Int64()
+	return Index(int(i)), accuracy == big.Exact
+}
+
+func (a Address) String() string {
+	parts := make([]string, len(a))
+	for i, step := range a {
+		parts[i] = step.Name + step.Key.String()
+	}
+	return strings.Join(parts, ".")
+}
+
+// Block returns the address less its keys, which is that of the block in the
+// configuration.
+func (a Address) Block() string {
+	names := make([]string, len(a))
+	for i, step := range a {
+		names[i] = step.Name
+	}
+	return strings.Join(names, ".")
+}
+
+// Keys returns the keys of the steps that have one.
+func (a Address) Keys() (keys []Key) {
+	for _, step := range a {
+		if step.Key.Kind != Single {
+			keys = append(keys, step.Key)
+		}
+	}
+	return keys
+}
+
+// Traversal returns the address as hclwrite takes it.
+func (a Address) Traversal() (t hcl.Traversal) {
+	for _, step := range a {
+		for name := range strings.SplitSeq(step.Name, ".") {
+			if len(t) == 0 {
+				t = append(t, hcl.TraverseRoot{Name: name})
+			} else {
+				t = append(t, hcl.TraverseAttr{Name: name})
+			}
+		}
+		switch step.Key.Kind {
+		case Counted:
+			t = append(t, hcl.TraverseIndex{Key: cty.NumberIntVal(int64(step.Key.Index))})
+		case Named:
+			t = append(t, hcl.TraverseIndex{Key: cty.StringVal(step.Key.Name)})
+		}
+	}
+	return t
+}

@@ -1,0 +1,48 @@
+package planscan
+
+import (
+	"slices"
+	"strings"
+)
+
+func isID(c *column) bool {
+	return len(c.path) == 1 && (c.name() == "id" || c.name() == "arn")
+}
+
+// link relates objects through the ids and ARNs that they held before the plan.
+func (p *Plan) link() {
+	owners := make(map[string]*instance, len(p.instances))
+	// Some objects, such as a bucket's policy, take the id of the one they belong
+	// to, and repeat it in another attribute. They come second.
+	for _, borrowing := range []bool{false, true} {
+		for _, x := range p.instances {
+			for _, l := range x.before.leaves {
+				if !isID(l.column) || !l.isText() || owners[l.value] != nil {
+					continue
+				}
+				repeats := slices.ContainsFunc(x.before.leaves, func(other leaf) bool {
+					return other.value == l.value && strings.HasSuffix(other.column.name(), "_id")
+				})
+				if repeats == borrowing {
+					owners[l.value] = x
+				}
+			}
+		}
+	}
+	for _, x := range p.instances {
+		for _, l := range x.before.leaves {
+			for text := range strings.SplitSeq(l.value, separator) {
+				if parent := owners[text]; parent != nil && parent.block != x.block && !slices.Contains(x.parents, parent) {
+					x.parents, parent.children = append(x.parents, parent), append(parent.children, x)
+				}
+			}
+		}
+	}
+}
+
+// refersThrough reports whether a leaf holds the id of one of x's parents.
+func (x *instance) refersThrough(l leaf) bool {
+	return slices.ContainsFunc(x.parents, func(parent *instance) bool {
+		return slices.ContainsFunc(parent.before.leaves, func(id leaf) bool { return isID(id.column) && strings.Contains(l.value, id.value) })
+	})
+}
