@@ -1,11 +1,14 @@
-// Terraform-provider-keyed turns lists into stable keyed maps, pins versions and
-// allocates values per key.
+// Terraform-provider-keyed turns lists into stable keyed maps, and remembers
+// versions and allocated values per key. Started by Terraform it serves the
+// provider, and by hand it runs commands that read plans.
 package main
 
 import (
-	"fmt"
+	"context"
+	"log"
 	"os"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/cli"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/provider"
 )
 
@@ -13,8 +16,11 @@ import (
 var version = "dev"
 
 func main() {
+	// Terraform sets the cookie for its plugins, and gives them no arguments.
+	if len(os.Args) > 1 || os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" {
+		os.Exit(cli.Run(context.Background(), version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
 	if err := provider.Serve(version); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
+		log.Fatal(err)
 	}
 }

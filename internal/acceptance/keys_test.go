@@ -48,10 +48,10 @@ locals { groups = data.keyed_map.groups.result }`},
 			w.Plan().Expect(actions{"terraform_data.stock[0]": replace, "terraform_data.stock[2]": replace})
 
 			w.Set("names", `["rg-0", "rg-2"]`)
-			w.Step(actions{
+			w.Plan().Expect(actions{
 				"terraform_data.stock[1]": replace, "terraform_data.stock[2]": destroy,
 				`terraform_data.group["rg-1"]`: destroy,
-			})
+			}).ExpectFindings("shift terraform_data.stock[1]").Settle()
 		})
 	}
 }

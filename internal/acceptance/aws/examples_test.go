@@ -82,7 +82,8 @@ resource "aws_volume_attachment" "named" {
 	// With for_each alone, "data" is detached to change its device name.
 	named := each(destroy, "aws_ebs_volume.named", "cache").And(
 		each(destroy, "aws_volume_attachment.named", "cache"), each(replace, "aws_volume_attachment.named", "data"))
-	w.Plan().Expect(ours.And(counted, named))
+	w.Plan().Expect(ours.And(counted, named)).
+		ExpectFindings("shift aws_ebs_volume.counted[1]", `shift aws_volume_attachment.named["data"]`)
 
 	w.Write("stock.tf", "")
 	w.Run("state", "rm", "aws_ebs_volume.counted", "aws_volume_attachment.counted", "aws_ebs_volume.named", "aws_volume_attachment.named")
@@ -112,7 +113,8 @@ resource "aws_subnet" "stock" {
 
 	w.Set("zones", `["us-east-1a", "us-east-1c"]`)
 	removal := zone(destroy, "us-east-1b", "public", "app")
-	w.Plan().Expect(removal.And(each(destroy, "aws_subnet.stock", "us-east-1b"), each(replace, "aws_subnet.stock", "us-east-1c")))
+	w.Plan().Expect(removal.And(each(destroy, "aws_subnet.stock", "us-east-1b"), each(replace, "aws_subnet.stock", "us-east-1c"))).
+		ExpectFindings(`shift aws_subnet.stock["us-east-1c"]`)
 	w.Write("stock.tf", "")
 	w.Run("state", "rm", "aws_subnet.stock")
 	w.Plan().Expect(removal).Apply()

@@ -90,7 +90,13 @@ func TestVersionChurn(t *testing.T) {
 	churn, moved := each(update, template, "alpha", "beta", "gamma"), actions{pins: update}
 
 	t.Log("stock: every group is updated with no edit")
-	w.Plan().Expect(churn.And(both(update, "alpha", "beta", "gamma")))
+	stock := both(update, "alpha", "beta", "gamma")
+	var findings []string
+	for address := range stock {
+		findings = append(findings, "version_churn "+address)
+	}
+	report := w.Plan().Expect(churn.And(stock)).ExpectFindings(findings...).Command(2, "check").Stdout
+	tftest.ExpectPhrases(t, report, "Caused by the template's block_device_mappings Next step")
 
 	t.Log("adoption")
 	w.Write("versions.tf", fmt.Sprintf(`
@@ -102,14 +108,14 @@ locals { versions = keyed_pins.templates.versions }`, items))
 	w.Plan().Expect(churn.And(actions{pins: create})).Apply()
 
 	t.Log("no edit, then a description")
-	w.Plan().Expect(churn)
+	w.Plan().Expect(churn).ExpectFindings()
 	w.Set("description", `"second"`)
 	w.Plan().Expect(churn).Apply()
 	w.ExpectOutput("running", `{"alpha":["1","1",true],"beta":["1","1",true],"gamma":["1","1",true]}`)
 
 	t.Log("a new instance type")
 	w.Set("types", `{ alpha = "t3.micro", beta = "t3.large", gamma = "t3.micro" }`)
-	w.Plan().Expect(churn.And(moved, both(update, "beta"))).Apply()
+	w.Plan().Expect(churn.And(moved, both(update, "beta"))).ExpectFindings().Apply()
 	w.ExpectOutput("running", `{"alpha":["1","1",true],"beta":["4","4",true],"gamma":["1","1",true]}`)
 
 	t.Log("a replaced template, with the same content")

@@ -1,0 +1,70 @@
+// Package cli is the commands of the provider's binary: flags, input and output.
+// Results go to standard output and remarks to standard error. No command
+// changes anything.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitError
+	exitAttention
+)
+
+// errAttention ends a command that worked, but found something for the user to
+// look at and has said so.
+var errAttention = errors.New("attention needed")
+
+// Run runs a command line and returns the exit code.
+func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:     "terraform-provider-keyed",
+		Version: version,
+		Long: `This is the keyed provider, which Terraform and OpenTofu start by themselves.
+Run by hand, it reads their plans and helps to keep what a plan would destroy.
+
+PLAN is a saved plan, the output of "terraform show -json" for one, or - for
+standard input. No command changes anything.`,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.AddCommand(checkCommand(), movedCommand(), realignCommand(), cycleCommand())
+	// The buffer keeps the first error in writing, so printing needs no checks.
+	out := bufio.NewWriter(stdout)
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(stdin)
+	root.SetOut(out)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	if flushErr := out.Flush(); flushErr != nil {
+		err = flushErr
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errAttention):
+		return exitAttention
+	default:
+		root.PrintErrln("Error:", err)
+		return exitError
+	}
+}
+
+// onePlan is the arguments of a command that takes PLAN.
+func onePlan(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("pass one plan, as in: %s", cmd.UseLine())
+	}
+	return nil
+}
