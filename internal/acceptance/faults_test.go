@@ -85,6 +85,7 @@ func TestFaults(t *testing.T) {
 			plan := w.Plan()
 			w.Set("keys", `["e", "a", "c"]`)
 			w.Run("plan")
+			w.Set("keys", `["d", "a", "c"]`)
 			plan.Apply()
 		},
 		"a saved plan that went stale": func(t *testing.T, w *tftest.Workspace) {

@@ -216,6 +216,16 @@ func TestBadPinsLeaveStateAlone(t *testing.T) {
 	}
 }
 
+func TestWriteOnlyNeedsItsRelease(t *testing.T) {
+	t.Parallel()
+	w := tftest.New(t, `resource "keyed_pins" "p" { items_wo = {} }`)
+	if tftest.CLI(t).Has(toolchain.WriteOnly) {
+		w.Step(actions{pins: create})
+	} else {
+		w.Fails("validate", "items_wo is write-only", "Use items on this release")
+	}
+}
+
 func TestLockFile(t *testing.T) {
 	t.Parallel()
 	for example, release := range map[string]string{"functions/resolve_pins": toolchain.Functions, "data-sources/keyed_pins": "1.5.7"} {

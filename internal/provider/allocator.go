@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
@@ -20,7 +19,7 @@ import (
 
 // allocator describes a resource that gives each key a value of type V.
 type allocator[V comparable] struct {
-	name, description string
+	description string
 	// keys is the name of the argument that lists them.
 	keys, keysDescription string
 	values                codec[V]
@@ -44,13 +43,8 @@ var parseNumber = parseInteger(-allocate.MaxNumber, allocate.MaxNumber)
 
 const keysDescription = "The keys, each once. New keys are served in this order."
 
-// allocatorResource is the shell that all allocators share.
-type allocatorResource[V comparable] struct {
-	memory
-	allocator allocator[V]
-}
-
-func (a allocator[V]) resource() resource.Resource {
+// resource is the shell that all allocators share.
+func (a allocator[V]) resource() memory {
 	element := a.values.schemaType
 	attributes := map[string]schema.Attribute{
 		a.keys: schema.ListAttribute{Required: true, ElementType: types.StringType, MarkdownDescription: a.keysDescription},
@@ -75,39 +69,29 @@ func (a allocator[V]) resource() resource.Resource {
 	}
 	maps.Copy(attributes, a.attributes)
 	description := a.description + " See the [guide to allocators](../guides/allocators.md)."
-	return allocatorResource[V]{memory{a.name, schema.Schema{MarkdownDescription: description, Attributes: attributes}}, a}
+	return memory{schema.Schema{MarkdownDescription: description, Attributes: attributes}, a.validate, a.plan}
 }
 
-func (r allocatorResource[V]) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	args := newArguments(req.Config.Raw)
-	rules, request := r.allocator.request(args)
-	err := args.problems.Err()
-	if err == nil {
-		err = allocate.Check(rules, request)
+func (a allocator[V]) validate(args *arguments) {
+	if rules, request := a.request(args); args.problems.Err() == nil {
+		args.problems.Add(allocate.Check(rules, request))
 	}
-	report(&resp.Diagnostics, err)
 }
 
-func (r allocatorResource[V]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.Plan.Raw.IsNull() {
-		return
+func (a allocator[V]) plan(_ context.Context, args, state *arguments) computed {
+	rules, request := a.request(args)
+	prior := allocate.Memory[V]{Live: readMap(state, "result", a.values.parse).Known, Retired: readMap(state, "retired", a.values.parse).Known}
+	if args.problems.Err() != nil {
+		return nil
 	}
-	args, state, values := newArguments(req.Config.Raw), newArguments(req.State.Raw), r.allocator.values
-	rules, request := r.allocator.request(args)
-	prior := allocate.Memory[V]{Live: readMap(state, "result", values.parse).Known, Retired: readMap(state, "retired", values.parse).Known}
-	args.problems.Add(state.problems.Err())
-
-	var outcome allocate.Outcome[V]
-	err := args.problems.Err()
-	if err == nil {
-		outcome, err = allocate.Plan(rules, prior, request)
-	}
-	r.plan(ctx, resp, computed{"result": values.encodeMap(outcome.Result), "retired": values.encodeMap(outcome.Retired)}, err)
+	outcome, err := allocate.Plan(rules, prior, request)
+	args.problems.Add(err)
 	if outcome.Unchecked > 0 {
-		resp.Diagnostics.AddWarning("Live values are checked at apply", fmt.Sprintf(
+		args.warn("Live values are checked at apply", fmt.Sprintf(
 			"The value of %s is not known yet. The plan keeps the value of %s, and the apply fails if one would have to move.",
 			problem.Names(args.unknown), problem.Count(outcome.Unchecked, "live key")))
 	}
+	return computed{"result": a.values.encodeMap(outcome.Result), "retired": a.values.encodeMap(outcome.Retired)}
 }
 
 func (a allocator[V]) request(args *arguments) (allocate.Allocator[V], allocate.Request[V]) {

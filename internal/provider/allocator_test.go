@@ -14,6 +14,8 @@ func allocates(name, body, want string) resource.TestStep {
 
 func TestSlotsResource(t *testing.T) {
 	run(t, anyRelease,
+		fails(`resource "keyed_slots" "x" { keys = null }`, "keys is null, but it is required"),
+		fails("resource \"keyed_slots\" \"x\" {\nkeys = []\nresult = {}\n}", "result"),
 		allocates("keyed_slots", "keys = []", `[{},{}]`),
 		allocates("keyed_slots", "keys = [\"a\", \"b\"]\nmin = 9007199254740991\nmax = pow(2, 53)", `[{"a":9007199254740991,"b":9007199254740992},{}]`),
 		allocates("keyed_slots", "keys = [\"z\", \"c\"]\nrenames = { a = \"z\" }\nreuse = \"never\"", `[{"c":0,"z":9007199254740991},{"b":9007199254740992}]`),

@@ -1,176 +1,111 @@
 package provider
 
 import (
-	"errors"
-	"fmt"
-	"math/big"
+	"context"
+	"encoding/json"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rename"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/wire"
 )
 
-// arguments reads the attributes of a configuration or a state, and gathers
-// what is wrong with them so that the user sees it all at once.
+// arguments is the attributes of a configuration or a state. It gathers what is
+// wrong with them, so that the user sees it all at once.
 type arguments struct {
-	attributes map[string]tftypes.Value
-	problems   problem.List
+	encoded wire.Object
+	types   map[string]cty.Type
+	decoded map[string]cty.Value
+
+	problems problem.List
+	warnings []*tfprotov6.Diagnostic
 	// unknown names the lists, maps and scalars read so far that are not wholly known.
 	unknown []string
 }
 
-func newArguments(object tftypes.Value) *arguments {
-	a := &arguments{}
+// attribute is what the framework's schemas of resources and of data sources
+// both tell of an attribute.
+type attribute interface {
+	GetType() attr.Type
+	IsRequired() bool
+	IsComputed() bool
+}
+
+// readObject reads a configuration or a state, which may be null.
+func readObject[A attribute](ctx context.Context, schema map[string]A, object *tfprotov6.DynamicValue) *arguments {
+	a := &arguments{types: map[string]cty.Type{}, decoded: map[string]cty.Value{}}
 	var err error
-	a.attributes, err = attributesOf(object)
+	a.encoded, err = wire.Split(bytesOf(object))
 	a.problems.Add(err)
+	for name, described := range schema {
+		// Both libraries spell types in the same JSON.
+		var t cty.Type
+		spelt, err := json.Marshal(described.GetType().TerraformType(ctx))
+		a.problems.Add(err)
+		a.problems.Add(json.Unmarshal(spelt, &t))
+		a.types[name] = t
+	}
 	return a
 }
 
-// get returns an attribute. One that is refused counts as unknown, so that it
-// causes no further problems.
+// readConfig is readObject with the checks that the schema implies.
+func readConfig[A attribute](ctx context.Context, schema map[string]A, config *tfprotov6.DynamicValue) *arguments {
+	a := readObject(ctx, schema, config)
+	for _, name := range slices.Sorted(maps.Keys(schema)) {
+		switch null := a.get(name).IsNull(); {
+		case schema[name].IsRequired() && null:
+			a.refuse(name, problem.Errorf(name, "%s is null, but it is required. Give it a value", name))
+		case schema[name].IsComputed() && !null:
+			a.refuse(name, problem.Errorf(name, "%s is a result, and can't be set. Remove it", name))
+		}
+	}
+	return a
+}
+
+func (a *arguments) isNull() bool {
+	return a.encoded == nil
+}
+
 func (a *arguments) get(name string) cty.Value {
-	attribute, ok := a.attributes[name]
-	if !ok {
-		return cty.NullVal(cty.DynamicPseudoType)
+	if _, done := a.decoded[name]; !done {
+		v, err := wire.Decode(a.encoded[name], a.types[name])
+		if a.decoded[name] = v; err == nil {
+			err = value.CheckDepth(v, value.Root(name))
+		}
+		if err != nil {
+			a.refuse(name, err)
+		}
 	}
-	v, err := toCty(attribute)
-	if err == nil {
-		err = value.CheckDepth(v, value.Root(name))
+	return a.decoded[name]
+}
+
+// refuse makes an argument count as unknown, so that it causes no further problems.
+func (a *arguments) refuse(name string, err error) {
+	a.problems.Add(err)
+	a.decoded[name] = cty.DynamicVal
+}
+
+// computed is the values that a construct sets in its result.
+type computed map[string]cty.Value
+
+// answer returns the arguments, exactly as they came, with the computed values.
+// It returns nil if there are problems.
+func (a *arguments) answer(result computed) *tfprotov6.DynamicValue {
+	if a.problems.Err() != nil || a.isNull() {
+		return nil
 	}
-	if err != nil {
+	object := maps.Clone(a.encoded)
+	var err error
+	for name, v := range result {
+		object[name], err = wire.Encode(v, a.types[name])
 		a.problems.Add(err)
-		return cty.DynamicVal
 	}
-	return v
-}
-
-// parser reads a known element that is not null. Its error completes a sentence
-// whose subject is the element's position.
-type parser[T any] func(cty.Value) (T, error)
-
-func parseText(v cty.Value) (string, error) {
-	if strings.TrimSpace(v.AsString()) == "" {
-		return "", errors.New("is blank. Give it a value, or remove it")
-	}
-	return v.AsString(), nil
-}
-
-func parseInteger(lowest, highest int64) parser[int64] {
-	return func(v cty.Value) (int64, error) {
-		n, accuracy := v.AsBigFloat().Int64()
-		if accuracy != big.Exact || n < lowest || n > highest {
-			return 0, fmt.Errorf("is out of range. Give a whole number from %d to %d", lowest, highest)
-		}
-		return n, nil
-	}
-}
-
-// readElement parses v and reports whether it gave a value.
-func readElement[T any](a *arguments, v cty.Value, at value.Path, parse parser[T]) (parsed T, ok bool) {
-	if !v.IsKnown() {
-		a.noteUnknown(at.Argument())
-		return parsed, false
-	}
-	err := errors.New("is null. Give it a value, or remove it")
-	if !v.IsNull() {
-		parsed, err = parse(v)
-	}
-	if err != nil {
-		a.problems.Addf(at.Argument(), "%s %s", at, err)
-	}
-	return parsed, err == nil
-}
-
-func (a *arguments) noteUnknown(name string) {
-	if !slices.Contains(a.unknown, name) {
-		a.unknown = append(a.unknown, name)
-	}
-}
-
-// readScalar returns an argument, or its default if it is null. If it is
-// unknown or refused, the value is zero and ok is false.
-func readScalar[T any](a *arguments, name string, parse parser[T], byDefault T) (parsed T, ok bool) {
-	v := a.get(name)
-	if v.IsNull() {
-		return byDefault, true
-	}
-	return readElement(a, v, value.Root(name), parse)
-}
-
-// entries returns the elements of a list or a map argument, which may be null.
-func (a *arguments) entries(name string) (entries []value.Entry, open bool) {
-	v := a.get(name)
-	if !v.IsKnown() {
-		a.noteUnknown(name)
-		return nil, true
-	} else if v.IsNull() {
-		return nil, false
-	}
-	entries, err := value.Entries(v, value.Root(name))
+	encoded, err := object.Join()
 	a.problems.Add(err)
-	return entries, err != nil
-}
-
-func readList[T any](a *arguments, name string, parse parser[T]) value.PartialList[T] {
-	list, _ := readIndexedList(a, name, parse)
-	return list
-}
-
-// readIndexedList also returns the index of each known element.
-func readIndexedList[T any](a *arguments, name string, parse parser[T]) (list value.PartialList[T], indexes []int) {
-	entries, open := a.entries(name)
-	list.Open = open
-	for i, entry := range entries {
-		if parsed, ok := readElement(a, entry.Value, value.Root(name).Then(entry.Step), parse); ok {
-			list.Known, indexes = append(list.Known, parsed), append(indexes, i)
-		} else {
-			list.Open = true
-		}
-	}
-	return list, indexes
-}
-
-// uniqueTexts reads a list of keys or the like, which the noun names.
-func (a *arguments) uniqueTexts(name, noun string) value.PartialList[string] {
-	list, indexes := readIndexedList(a, name, parseText)
-	for text, places := range problem.Repeats(list.Known) {
-		a.problems.Addf(name, "Duplicate %s %q: it is at %s. Keep only one", noun, text,
-			problem.Positions(places, func(i int) string { return fmt.Sprintf("%s[%d]", name, indexes[i]) }))
-	}
-	return list
-}
-
-func readMap[V any](a *arguments, name string, parse parser[V]) value.PartialMap[V] {
-	entries, open := a.entries(name)
-	m := value.PartialMap[V]{Known: make(map[string]V, len(entries)), Awaited: map[string]bool{}, Open: open}
-	for _, entry := range entries {
-		if parsed, ok := readElement(a, entry.Value, value.Root(name).Then(entry.Step), parse); ok {
-			m.Known[entry.Step.Name] = parsed
-		} else {
-			m.Awaited[entry.Step.Name] = true
-		}
-	}
-	return m
-}
-
-// renames reads that argument, and reports whether all of it is known.
-func (a *arguments) renames() (table rename.Table, known bool) {
-	entries := readMap(a, "renames", parseText)
-	table, err := rename.Resolve(entries.Known)
-	a.problems.Add(err)
-	return table, entries.Complete()
-}
-
-// fingerprintOptions reads preset, ignore and zero_is_unset.
-func (a *arguments) fingerprintOptions() fingerprint.Options {
-	options, err := fingerprint.ReadOptions(a.get)
-	a.problems.Add(err)
-	return options
+	return &tfprotov6.DynamicValue{MsgPack: encoded}
 }

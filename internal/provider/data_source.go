@@ -6,40 +6,51 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
 // dataSource is a pure function of its arguments.
 type dataSource struct {
-	name   string
 	schema schema.Schema
 	// read adds its problems to the arguments'.
 	read func(context.Context, *arguments) computed
 }
 
-func (d dataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_" + d.name
-}
-
-func (d dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	resp.Schema = d.schema
-}
-
-// ValidateConfig reports what is already known to be wrong. Otherwise a read
-// that Terraform defers would fail half way through the apply.
-func (d dataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	args := newArguments(req.Config.Raw)
-	d.read(ctx, args)
-	report(&resp.Diagnostics, args.problems.Err())
-}
-
-func (d dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	args := newArguments(req.Config.Raw)
-	result := d.read(ctx, args)
-	err := args.problems.Err()
-	if err == nil {
-		resp.State.Raw, err = result.over(req.Config.Raw, d.schema.Type().TerraformType(ctx))
+// ValidateDataResourceConfig reports what is already known to be wrong.
+// Otherwise a read that Terraform defers would fail half way through the apply.
+func (s server) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+	d, ok := dataSources[req.TypeName]
+	if !ok {
+		return s.ProviderServer.ValidateDataResourceConfig(ctx, req)
 	}
-	report(&resp.Diagnostics, err)
+	args := readConfig(ctx, d.schema.Attributes, req.Config)
+	d.read(ctx, args)
+	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: args.diagnostics()}, nil
+}
+
+func (s server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+	d, ok := dataSources[req.TypeName]
+	if !ok {
+		return s.ProviderServer.ReadDataSource(ctx, req)
+	}
+	args := readConfig(ctx, d.schema.Attributes, req.Config)
+	state := args.answer(d.read(ctx, args))
+	return &tfprotov6.ReadDataSourceResponse{State: state, Diagnostics: args.diagnostics()}, nil
+}
+
+// declaredDataSource gives the framework a data source's name and schema. The
+// server answers every call that would reach the embedded methods.
+type declaredDataSource struct {
+	datasource.DataSource
+	name string
+}
+
+func (d declaredDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = d.name
+}
+
+func (d declaredDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = dataSources[d.name].schema
 }
 
 // withFingerprintOptions adds those arguments to a data source's own.

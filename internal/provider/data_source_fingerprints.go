@@ -3,23 +3,20 @@ package provider
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
 )
 
-func newFingerprintsDataSource() datasource.DataSource {
-	return dataSource{name: "fingerprints", read: readFingerprintsDataSource, schema: schema.Schema{
-		MarkdownDescription: "The `fingerprints` function, for Terraform before 1.8. " +
-			"Terraform defers a data source that is given any unknown value, and all of `result` is then unknown.",
-		Attributes: withFingerprintOptions(map[string]schema.Attribute{
-			"items":  schema.DynamicAttribute{Required: true, MarkdownDescription: "Key → content."},
-			"result": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key → fingerprint."},
-		}),
-	}}
-}
+var fingerprintsDataSource = dataSource{read: readFingerprintsDataSource, schema: schema.Schema{
+	MarkdownDescription: "The `fingerprints` function, for Terraform before 1.8. " +
+		"Terraform defers a data source that is given any unknown value, and all of `result` is then unknown.",
+	Attributes: withFingerprintOptions(map[string]schema.Attribute{
+		"items":  schema.DynamicAttribute{Required: true, MarkdownDescription: "Key → content."},
+		"result": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key → fingerprint."},
+	}),
+}}
 
 func readFingerprintsDataSource(_ context.Context, args *arguments) computed {
 	result, err := fingerprint.OfEach(args.get("items"), args.fingerprintOptions())

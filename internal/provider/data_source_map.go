@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
@@ -11,37 +10,35 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
 )
 
-func newMapDataSource() datasource.DataSource {
-	return dataSource{name: "map", read: readMapDataSource, schema: schema.Schema{
-		MarkdownDescription: "Keys a list, for Terraform before 1.8, which has no provider functions. " +
-			"Terraform defers a data source that is given any unknown value, so pass only what is known at plan time.",
-		Attributes: map[string]schema.Attribute{
-			"items": schema.DynamicAttribute{Required: true, MarkdownDescription: itemsDescription},
-			"key":   schema.StringAttribute{Required: true, MarkdownDescription: keyDescription},
-			"attributes": schema.ListAttribute{
-				Optional: true, ElementType: types.StringType,
-				MarkdownDescription: "The attributes to copy into `result`, or `[\"*\"]` for whole items. A copy is no longer marked sensitive.",
-			},
-			"positions": schema.MapAttribute{
-				Computed: true, ElementType: types.Int64Type,
-				MarkdownDescription: "Key → index. Null unless `items` is a list or tuple.",
-			},
-			"ordered_keys": schema.ListAttribute{
-				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "The keys in input order.",
-			},
-			"result": schema.DynamicAttribute{
-				Computed:            true,
-				MarkdownDescription: "Key → an object of the copied attributes, empty by default. An item that lacks one has null for it.",
-			},
+var mapDataSource = dataSource{read: readMapDataSource, schema: schema.Schema{
+	MarkdownDescription: "Keys a list, for Terraform before 1.8, which has no provider functions. " +
+		"Terraform defers a data source that is given any unknown value, so pass only what is known at plan time.",
+	Attributes: map[string]schema.Attribute{
+		"items": schema.DynamicAttribute{Required: true, MarkdownDescription: itemsDescription},
+		"key":   schema.StringAttribute{Required: true, MarkdownDescription: keyDescription},
+		"attributes": schema.ListAttribute{
+			Optional: true, ElementType: types.StringType,
+			MarkdownDescription: "The attributes to copy into `result`, or `[\"*\"]` for whole items. A copy is no longer marked sensitive.",
 		},
-	}}
-}
+		"positions": schema.MapAttribute{
+			Computed: true, ElementType: types.Int64Type,
+			MarkdownDescription: "Key → index. Null unless `items` is a list or tuple.",
+		},
+		"ordered_keys": schema.ListAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "The keys in input order.",
+		},
+		"result": schema.DynamicAttribute{
+			Computed:            true,
+			MarkdownDescription: "Key → an object of the copied attributes, empty by default. An item that lacks one has null for it.",
+		},
+	},
+}}
 
 func readMapDataSource(_ context.Context, args *arguments) computed {
 	names := readList(args, "attributes", func(v cty.Value) (string, error) { return v.AsString(), nil })
 	text := args.get("key")
-	if !text.IsKnown() || text.IsNull() {
+	if !text.IsKnown() {
 		return nil
 	}
 	key, err := collection.ParseKey(text.AsString())

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
@@ -11,23 +10,21 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/pin"
 )
 
-func newPinsDataSource() datasource.DataSource {
-	return dataSource{name: "pins", read: readPinsDataSource, schema: schema.Schema{
-		MarkdownDescription: "The `resolve_pins` function, for Terraform before 1.8. " +
-			"Terraform defers a data source that refers to a changing resource, so give it content from the configuration and no versions. " +
-			"A key that needs a version and has none is left out of `pins` and `versions`, for `lookup` to fall back on the latest.",
-		Attributes: withFingerprintOptions(map[string]schema.Attribute{
-			"items":    schema.DynamicAttribute{Required: true, MarkdownDescription: pinItemsDescription + " Here the version is optional too."},
-			"previous": schema.DynamicAttribute{Optional: true, MarkdownDescription: previousDescription},
-			"pins":     schema.MapAttribute{Computed: true, ElementType: pinType, MarkdownDescription: pinsDescription},
-			"versions": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key → pinned version."},
-			"fingerprints": schema.MapAttribute{
-				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "Key → the fingerprint of its content now, for every key.",
-			},
-		}),
-	}}
-}
+var pinsDataSource = dataSource{read: readPinsDataSource, schema: schema.Schema{
+	MarkdownDescription: "The `resolve_pins` function, for Terraform before 1.8. " +
+		"Terraform defers a data source that refers to a changing resource, so give it content from the configuration and no versions. " +
+		"A key that needs a version and has none is left out of `pins` and `versions`, for `lookup` to fall back on the latest.",
+	Attributes: withFingerprintOptions(map[string]schema.Attribute{
+		"items":    schema.DynamicAttribute{Required: true, MarkdownDescription: pinItemsDescription + " Here the version is optional too."},
+		"previous": schema.DynamicAttribute{Optional: true, MarkdownDescription: previousDescription},
+		"pins":     schema.MapAttribute{Computed: true, ElementType: pinType, MarkdownDescription: pinsDescription},
+		"versions": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key → pinned version."},
+		"fingerprints": schema.MapAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "Key → the fingerprint of its content now, for every key.",
+		},
+	}),
+}}
 
 func readPinsDataSource(ctx context.Context, args *arguments) computed {
 	previous := args.get("previous")

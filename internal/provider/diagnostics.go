@@ -4,30 +4,32 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
-// report adds an error of the core, if any, to diags, pointing at its argument.
-func report(diags *diag.Diagnostics, err error) {
+// diagnostics returns the warnings, and the problems as one error that points at
+// the argument of the first.
+func (a *arguments) diagnostics() []*tfprotov6.Diagnostic {
+	err := a.problems.Err()
 	if err == nil {
-		return
+		return a.warnings
 	}
+	failure := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Invalid configuration", Detail: err.Error() + "."}
 	if argument := argumentOf(err); argument != "" {
-		diags.AddAttributeError(path.Root(argument), "Invalid value for "+argument, err.Error()+".")
-	} else {
-		diags.AddError("Invalid configuration", err.Error()+".")
+		failure.Summary, failure.Attribute = "Invalid value for "+argument, tftypes.NewAttributePath().WithAttributeName(argument)
 	}
+	return []*tfprotov6.Diagnostic{failure}
 }
 
-// report is the same for a function. Terraform adds the full stop.
+func (a *arguments) warn(summary, detail string) {
+	a.warnings = append(a.warnings, &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityWarning, Summary: summary, Detail: detail})
+}
+
+// report words an error of the core for a function. Terraform adds the full stop.
 func (f function) report(err error) *tfprotov6.FunctionError {
-	if err == nil {
-		return nil
-	}
 	failure := &tfprotov6.FunctionError{Text: err.Error()}
 	argument := argumentOf(err)
 	if i := slices.IndexFunc(f.parameters, func(p parameter) bool { return p.name == argument }); i >= 0 {

@@ -2,15 +2,15 @@ package provider
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/wire"
 )
 
 // function is a provider-defined function.
@@ -73,46 +73,53 @@ func (f function) signature() *tfprotov6.Function {
 	return signature
 }
 
-func (f function) call(ctx context.Context, encoded []*tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, error) {
+func (f function) call(ctx context.Context, encoded []*tfprotov6.DynamicValue) ([]byte, error) {
 	if len(encoded) > len(f.parameters) {
 		last := f.parameters[len(f.parameters)-1].name
 		return nil, problem.Errorf(last, "%s is given more than once. Merge them into one object", last)
 	}
+	encoded = append(encoded, make([]*tfprotov6.DynamicValue, len(f.parameters)-len(encoded))...)
 	args := make([]cty.Value, len(f.parameters))
 	for i, p := range f.parameters {
-		// OpenTofu sends a null as no bytes at all.
-		if i >= len(encoded) || encoded[i] == nil || len(encoded[i].MsgPack) == 0 {
-			args[i] = cty.NullVal(p.typ)
-			continue
+		arg, err := wire.Decode(bytesOf(encoded[i]), p.typ)
+		if err == nil {
+			err = value.CheckDepth(arg, value.Root(p.name))
 		}
-		var err error
-		if args[i], err = msgpack.Unmarshal(encoded[i].MsgPack, p.typ); err != nil {
-			return nil, fmt.Errorf("decoding %s: %w", p.name, err)
-		}
-		if err := value.CheckDepth(args[i], value.Root(p.name)); err != nil {
+		switch args[i] = arg; {
+		case err != nil:
 			return nil, err
-		}
-	}
-	for i, p := range f.parameters {
-		switch {
 		case p.typ == cty.DynamicPseudoType:
-		case args[i].IsNull():
+		case arg.IsNull():
 			return nil, problem.Errorf(p.name, "%s is null. Pass a string", p.name)
-		case !args[i].IsKnown():
-			return f.encode(cty.UnknownVal(f.returns))
+		case !arg.IsKnown():
+			return wire.Encode(cty.UnknownVal(f.returns), f.returns)
 		}
 	}
 	result, err := f.run(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	return f.encode(result)
+	return wire.Encode(result, f.returns)
 }
 
-func (f function) encode(result cty.Value) (*tfprotov6.DynamicValue, error) {
-	encoded, err := msgpack.Marshal(result, f.returns)
-	if err != nil {
-		return nil, fmt.Errorf("encoding the result: %w", err)
+// protocolType converts the types that functions take and return.
+func protocolType(t cty.Type) tftypes.Type {
+	switch {
+	case t == cty.String:
+		return tftypes.String
+	case t == cty.Number:
+		return tftypes.Number
+	case t.IsListType():
+		return tftypes.List{ElementType: protocolType(t.ElementType())}
+	case t.IsMapType():
+		return tftypes.Map{ElementType: protocolType(t.ElementType())}
+	case t.IsObjectType():
+		attributes := map[string]tftypes.Type{}
+		for name, attribute := range t.AttributeTypes() {
+			attributes[name] = protocolType(attribute)
+		}
+		return tftypes.Object{AttributeTypes: attributes}
+	default:
+		return tftypes.DynamicPseudoType
 	}
-	return &tfprotov6.DynamicValue{MsgPack: encoded}, nil
 }

@@ -17,14 +17,12 @@ import (
 // Address is the provider's source address in the Terraform registry.
 const Address = "registry.terraform.io/terraformproviderkeyed/keyed"
 
-const typeName = "keyed"
-
 type keyedProvider struct {
 	version string
 }
 
 func (p keyedProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
-	resp.TypeName = typeName
+	resp.TypeName = "keyed"
 	resp.Version = p.version
 }
 
@@ -38,22 +36,32 @@ func (keyedProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 func (keyedProvider) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {
 }
 
-func (keyedProvider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{
-		cidrsAllocator.resource,
-		newPinsResource,
-		placementAllocator.resource,
-		prioritiesAllocator.resource,
-		slotsAllocator.resource,
+func (keyedProvider) Resources(context.Context) (declared []func() resource.Resource) {
+	for name := range resources {
+		declared = append(declared, func() resource.Resource { return declaredResource{name: name} })
 	}
+	return declared
 }
 
-func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{
-		newFingerprintsDataSource,
-		newMapDataSource,
-		newPinsDataSource,
+func (keyedProvider) DataSources(context.Context) (declared []func() datasource.DataSource) {
+	for name := range dataSources {
+		declared = append(declared, func() datasource.DataSource { return declaredDataSource{name: name} })
 	}
+	return declared
+}
+
+var resources = map[string]memory{
+	"keyed_cidrs":      cidrsAllocator.resource(),
+	"keyed_pins":       pinsResource,
+	"keyed_placement":  placementAllocator.resource(),
+	"keyed_priorities": prioritiesAllocator.resource(),
+	"keyed_slots":      slotsAllocator.resource(),
+}
+
+var dataSources = map[string]dataSource{
+	"keyed_fingerprints": fingerprintsDataSource,
+	"keyed_map":          mapDataSource,
+	"keyed_pins":         pinsDataSource,
 }
 
 var functions = map[string]function{

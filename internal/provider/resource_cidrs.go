@@ -12,7 +12,6 @@ import (
 )
 
 var cidrsAllocator = allocator[netip.Prefix]{
-	name:        "cidrs",
 	description: "Gives each key the lowest free aligned block of addresses, which it keeps: a `cidrsubnet(range, bits, count.index)` that doesn't shift.",
 	keys:        "keys", keysDescription: keysDescription,
 	values: codec[netip.Prefix]{types.StringType, cty.String, parseBlock, func(block netip.Prefix) cty.Value { return cty.StringVal(block.String()) }},

@@ -15,7 +15,7 @@ func pinsResource(body string) string {
 
 func TestPinsResource(t *testing.T) {
 	run(t, anyRelease,
-		fails(pinsResource(""), "Exactly one of these attributes must be configured"),
+		fails(pinsResource(""), "Set exactly one of items_wo and items"),
 		fails(pinsResource(`items = [1]`), "items is a list"),
 		gives(pinsResource(`items = {}`), "keyed_pins.x.pins", `{}`),
 		gives(pinsResource(`items = { a = { version = 9007199254740993, content = [0.1, null, toset([])] } }`),
@@ -29,7 +29,7 @@ func TestPinsSurviveTheSwitchToWriteOnly(t *testing.T) {
 		plancheck.ExpectResourceAction("keyed_pins.x", plancheck.ResourceActionUpdate),
 	}}
 	run(t, toolchain.WriteOnly,
-		fails(pinsResource("items = {}\nitems_wo = {}"), "Exactly one of these attributes must be configured"),
+		fails(pinsResource("items = {}\nitems_wo = {}"), "Set exactly one of items_wo and items"),
 		gives(pinsResource(`items = { a = { version = 1, content = "x" } }`), "keyed_pins.x.versions", `{"a":"1"}`),
 		switched,
 	)

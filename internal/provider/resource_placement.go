@@ -10,7 +10,6 @@ import (
 )
 
 var placementAllocator = allocator[string]{
-	name:        "placement",
 	description: "Puts each key on the least loaded target, such as a zone or a device name, where it stays: an `element(list, count.index)` that doesn't shift.",
 	keys:        "keys", keysDescription: keysDescription,
 	values: codec[string]{types.StringType, cty.String, parseText, cty.StringVal},

@@ -9,7 +9,6 @@ import (
 )
 
 var prioritiesAllocator = allocator[int64]{
-	name: "priorities",
 	description: "Gives keys integers that rise along `order`, so that a rule can be inserted without renumbering the others. " +
 		"New keys are spaced evenly between their surviving neighbours, each on the nearest free number, or `step` apart past the last.",
 	keys: "order", keysDescription: "The keys, each once, from the lowest number to the highest.",

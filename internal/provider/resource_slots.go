@@ -9,7 +9,6 @@ import (
 )
 
 var slotsAllocator = allocator[int64]{
-	name:        "slots",
 	description: "Gives each key the lowest free integer, which it keeps: a `count.index` that doesn't shift.",
 	keys:        "keys", keysDescription: keysDescription,
 	values: numbers,

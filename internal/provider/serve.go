@@ -2,6 +2,7 @@ package provider
 
 import (
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -10,15 +11,25 @@ import (
 
 // Serve answers the Terraform that started this process, until it is done.
 func Serve(version string) error {
-	if err := quietLogs(); err != nil {
+	if err := Tune(); err != nil {
 		return err
 	}
 	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return NewServer(version) })
 }
 
+// Tune sets the process up for serving.
+func Tune() error {
+	// The process is short-lived and its garbage is most of its heap, so it trades
+	// some memory for far fewer collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+	return quietLogs()
+}
+
 // quietLogs turns off the logs that the user has not asked for. Plugins write
-// every line by default and leave Terraform to discard it, and the framework's
-// lines alone make a plan quadratic in the number of keys.
+// every line by default and leave Terraform to discard it, which for a line a
+// key costs more than the decisions do.
 func quietLogs() error {
 	isSet := func(name string) bool { return os.Getenv(name) != "" }
 	if slices.ContainsFunc([]string{"TF_LOG", "TF_LOG_PROVIDER"}, isSet) {

@@ -14,10 +14,12 @@ func NewServer(version string) tfprotov6.ProviderServer {
 	return server{providerserver.NewProtocol6(keyedProvider{version})()}
 }
 
-// server leaves resources and data sources to the framework, and serves the
-// functions itself. Their arguments go straight from the wire to cty, which
-// spares large lists two conversions each way, keeps what Terraform knows about
-// unknown values, and copes with how OpenTofu sends a null.
+// server leaves the schemas, the provider's configuration and upgrades of state
+// to the framework, and itself answers the calls that carry the user's values.
+//
+// Those go straight from the wire to cty. The framework would look up every
+// nested value in the schema several times a call, which for a thousand pins
+// costs more than all the rest of a plan.
 type server struct {
 	tfprotov6.ProviderServer
 }
@@ -52,7 +54,17 @@ func (server) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionReque
 		return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: "the provider has no function " + req.Name}}, nil
 	}
 	result, err := f.call(ctx, req.Arguments)
-	return &tfprotov6.CallFunctionResponse{Result: result, Error: f.report(err)}, nil
+	if err != nil {
+		return &tfprotov6.CallFunctionResponse{Error: f.report(err)}, nil
+	}
+	return &tfprotov6.CallFunctionResponse{Result: &tfprotov6.DynamicValue{MsgPack: result}}, nil
+}
+
+func bytesOf(v *tfprotov6.DynamicValue) []byte {
+	if v == nil {
+		return nil
+	}
+	return v.MsgPack
 }
 
 func signatures() map[string]*tfprotov6.Function {
