@@ -33,6 +33,16 @@ func OrderedKeys(items cty.Value, key Key) (cty.Value, error) {
 	return index.OrderedKeys(), err
 }
 
+// AsKeys spells a list of values as keys, and reports whether they are all
+// known, sound and unique.
+func AsKeys(values cty.Value) ([]string, bool) {
+	if slices.ContainsFunc(values.AsValueSlice(), func(v cty.Value) bool { return !v.Type().IsPrimitiveType() }) {
+		return nil, false
+	}
+	index, _ := NewIndex(values, Key{whole: parseReference(".")})
+	return index.rowKeys, index.known
+}
+
 // Index is items with their keys read, from which several results can be had.
 // In the zero Index, nothing is known.
 type Index struct {

@@ -20,6 +20,9 @@ type function struct {
 	returns              cty.Type
 	// run gets one argument a parameter, null for an optional one left out.
 	run func(ctx context.Context, args []cty.Value) (cty.Value, error)
+	// shortcut, if set, may give run's result more cheaply from the encoded
+	// arguments. It returns nil to leave the call, and any error, to run.
+	shortcut func(encoded []*tfprotov6.DynamicValue) []byte
 }
 
 // parameter is a string, which run gets known and not null, or a dynamic value,
@@ -79,6 +82,11 @@ func (f function) call(ctx context.Context, encoded []*tfprotov6.DynamicValue) (
 		return nil, problem.Errorf(last, "%s is given more than once. Merge them into one object", last)
 	}
 	encoded = append(encoded, make([]*tfprotov6.DynamicValue, len(f.parameters)-len(encoded))...)
+	if f.shortcut != nil {
+		if result := f.shortcut(encoded); result != nil {
+			return result, nil
+		}
+	}
 	args := make([]cty.Value, len(f.parameters))
 	for i, p := range f.parameters {
 		arg, err := wire.Decode(bytesOf(encoded[i]), p.typ)

@@ -1,9 +1,12 @@
 package provider
 
 import (
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/wire"
 )
 
 var keyByFunction = function{
@@ -14,4 +17,29 @@ var keyByFunction = function{
 	parameters: []parameter{itemsParameter, keyParameter},
 	returns:    cty.DynamicPseudoType,
 	run:        keying(collection.KeyBy),
+	shortcut:   keyByAttribute,
+}
+
+// keyByAttribute serves the usual call, a list of objects keyed by an attribute
+// that all have, by decoding only the keys and copying the items' bytes.
+func keyByAttribute(encoded []*tfprotov6.DynamicValue) []byte {
+	name, err := wire.Decode(bytesOf(encoded[1]), cty.String)
+	items, ok := wire.SplitObjects(bytesOf(encoded[0]))
+	if err != nil || !ok || !name.IsKnown() || name.IsNull() || name.AsString() == "" ||
+		value.CheckDepth(cty.UnknownVal(items.Type), value.Root("items")) != nil {
+		return nil
+	}
+	column, ok := items.Column(name.AsString())
+	if !ok {
+		return nil
+	}
+	keys, ok := collection.AsKeys(column)
+	if !ok {
+		return nil
+	}
+	result, err := items.Named(keys)
+	if err != nil {
+		return nil
+	}
+	return result
 }
