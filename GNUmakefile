@@ -9,7 +9,7 @@ ACCEPTANCE := ./internal/provider ./internal/acceptance ./internal/dev/cmd/insta
 # These mostly wait for the AWS provider to poll, so more run at once than there are cores.
 AWS := -tags=integration -parallel=4 ./internal/acceptance/aws
 
-.PHONY: test test-all demo install lint docs
+.PHONY: test test-all demo install lint docs bench fuzz namespace
 
 test:
 	$(TEST) ./...
@@ -22,6 +22,7 @@ test-all:
 	KEYED_CLI=terraform-1.15.5 $(TEST) $(AWS)
 	KEYED_CLI=opentofu-1.11.5 $(TEST) $(AWS)
 	KEYED_CLI=terraform-1.5.7 $(TEST) $(AWS) -run=TestVersionChurn
+	$(TEST) -tags=integration ./internal/acceptance/release
 
 # The demo writes only inside the checkout, so it has Go caches of its own.
 # Modules that you have already downloaded are copied, not fetched again.
@@ -38,7 +39,23 @@ lint:
 	go vet -tags=integration ./...
 	go mod tidy -diff
 	$(TOOL) golangci-lint run
+	$(TOOL) actionlint
 	go run ./internal/dev/cmd/docs -check
 
 docs:
 	go run ./internal/dev/cmd/docs
+
+bench:
+	go run ./internal/dev/cmd/bench
+	go test -p=1 -run='^$$' -bench=. -benchtime=10x ./internal/dev/testkit ./internal/collection ./internal/csvtable ./internal/allocate ./internal/cli
+
+FUZZ := go test -run='^$$' -fuzz=. -fuzztime=3m -fuzzminimizetime=1s
+fuzz:
+	$(FUZZ) ./internal/collection
+	$(FUZZ) ./internal/csvtable
+
+# Renames the provider's source address and its Go module, everywhere.
+namespace:
+	@test -n '$(NAMESPACE)' || { echo 'Usage: make namespace NAMESPACE=yours' >&2; exit 1; }
+	old=$$(go list -m | cut -d/ -f2) && git grep -lzF "$$old/" | \
+		xargs -0 perl -pi -e "s{\b\Q$$old\E/(?=keyed|terraform-provider-keyed)}{$(NAMESPACE)/}g"

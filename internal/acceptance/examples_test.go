@@ -1,6 +1,8 @@
 package acceptance_test
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,6 +24,18 @@ const (
 var each = tftest.Each
 
 var statedResult = regexp.MustCompile(`# Result: (.*)\noutput "(\w+)"`)
+
+func TestReadme(t *testing.T) {
+	t.Parallel()
+	tftest.Needs(t, toolchain.Functions)
+	readme, err := os.ReadFile(filepath.Join(toolchain.Root(), "README.md"))
+	tftest.Check(t, err)
+	w := tftest.Empty(t)
+	w.Config(string(regexp.MustCompile("(?s)```hcl\n(.*?)```").FindSubmatch(readme)[1]))
+	w.Apply()
+	w.Edit(`{ name = "cache" }, `, "")
+	w.Step(each(destroy, "terraform_data.subnet", "cache").And(actions{"keyed_cidrs.subnets": update}))
+}
 
 // TestExamples applies every example that needs no cloud, and checks the
 // results that its comments state.

@@ -226,6 +226,15 @@ func TestWriteOnlyNeedsItsRelease(t *testing.T) {
 	}
 }
 
+func TestStockRecipe(t *testing.T) {
+	t.Parallel()
+	w := tftest.Example(t, "pin-without-keyed")
+	w.Apply()
+	w.Set("revision", "2")
+	w.Set("images", `{ web = "ami-1", db = "ami-3" }`)
+	w.Step(each(update, template, "web", "db").And(each(replace, "terraform_data.pin", "db"), each(update, group, "db")))
+}
+
 func TestLockFile(t *testing.T) {
 	t.Parallel()
 	for example, release := range map[string]string{"functions/resolve_pins": toolchain.Functions, "data-sources/keyed_pins": "1.5.7"} {

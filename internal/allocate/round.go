@@ -127,7 +127,7 @@ func (r *round[V]) evict(s *seat[V], reason error) {
 
 // withhold keeps from other keys the values that their own keys are giving up.
 func (r *round[V]) withhold() {
-	if r.Reuse == Immediately {
+	if r.Reuse == Immediately || len(r.prior.Live)+len(r.prior.Retired) == 0 {
 		return
 	}
 	kept := make(map[string]V, len(r.seats))
@@ -137,10 +137,15 @@ func (r *round[V]) withhold() {
 		}
 	}
 	for _, past := range []map[string]V{r.prior.Live, r.prior.Retired} {
-		freed := maps.Clone(past)
-		maps.DeleteFunc(freed, func(key string, v V) bool { return has(kept, key, v) })
-		for _, key := range slices.Sorted(maps.Keys(freed)) {
-			h := holding[V]{key, freed[key], true}
+		var freed []string
+		for key, v := range past {
+			if !has(kept, key, v) {
+				freed = append(freed, key)
+			}
+		}
+		slices.Sort(freed)
+		for _, key := range freed {
+			h := holding[V]{key, past[key], true}
 			r.withheld[key] = append(r.withheld[key], h)
 			r.pool.add(h)
 		}

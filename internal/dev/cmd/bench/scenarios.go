@@ -66,6 +66,13 @@ func comparisons() []comparison {
 			comparison{name: name + ", against the floor", subject: ours, other: floor, phases: plan})
 	}
 
+	const consumer = "resource \"terraform_data\" \"x\" { for_each = %s }\n"
+	all = append(all, comparison{
+		name: "`key_by` on 300 written in `for_each`, against through a local", phases: plan,
+		subject: subject{config: list + fmt.Sprintf(consumer, `provider::keyed::key_by(local.list, "name")`), items: 300},
+		other:   subject{config: list + fmt.Sprintf(consumer, "local.keyed") + keyBy, items: 300},
+	})
+
 	grows := func(name, inputs, block string, phases ...string) {
 		all = append(all, comparison{
 			name: name + ", 10,000 against 1,000", phases: phases, cpu: map[string]float64{"apply": 10, "plan": 10, "plan -json": 10},
