@@ -8,6 +8,8 @@
 package allocate
 
 import (
+	"strconv"
+
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rename"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
@@ -25,19 +27,19 @@ const (
 
 // Allocator is one kind of value, with the rules that the user set for it.
 type Allocator[V comparable] interface {
-	// permit says which rule, if any, bars key from v whatever other keys have.
-	permit(key string, v V) error
-	newPool() pool[V]
+	// Permit says which rule, if any, bars key from v whatever other keys have.
+	Permit(key string, v V) error
+	NewPool() pool[V]
 }
 
 // pool tracks which values are taken.
 type pool[V comparable] interface {
-	add(holding[V])
-	remove(holding[V])
-	// obstacle says what, if anything, leaves no room for v.
-	obstacle(v V) error
-	// fill gives a value to each key of the round that has none.
-	fill(*round[V])
+	Add(holding[V])
+	Remove(holding[V])
+	// Obstacle says what, if anything, leaves no room for v.
+	Obstacle(v V) error
+	// Fill gives a value to each key of the round that has none.
+	Fill(*round[V])
 }
 
 // holding is a value that is taken: in use by its key, or withheld from others.
@@ -45,6 +47,14 @@ type holding[V comparable] struct {
 	key      string
 	value    V
 	withheld bool
+}
+
+// inTheWay starts a sentence about a holding that is an obstacle.
+func (h holding[V]) inTheWay() string {
+	if h.withheld {
+		return strconv.Quote(h.key) + " had"
+	}
+	return strconv.Quote(h.key) + " has"
 }
 
 // Memory is what an allocator remembers between plans.

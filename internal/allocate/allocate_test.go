@@ -23,15 +23,15 @@ func numbers(lowest, highest int64, reserved ...int64) allocate.Numbers {
 }
 
 func slots(lowest, highest int64, reserved ...int64) allocate.Allocator[int64] {
-	return allocate.Slots{Numbers: numbers(lowest, highest, reserved...)}
+	return allocate.Slots(numbers(lowest, highest, reserved...))
 }
 
 func priorities(lowest, highest, step int64, reserved ...int64) allocate.Allocator[int64] {
-	return allocate.Priorities{Numbers: numbers(lowest, highest, reserved...), Step: step}
+	return allocate.Priorities(numbers(lowest, highest, reserved...), step)
 }
 
 func placement(targets string, capacity int64) allocate.Allocator[string] {
-	return allocate.NewPlacement(strings.Fields(targets), capacity)
+	return allocate.Placement(strings.Fields(targets), capacity)
 }
 
 func blocks(texts string) (parsed []netip.Prefix) {
@@ -42,7 +42,7 @@ func blocks(texts string) (parsed []netip.Prefix) {
 }
 
 func cidrs(ranges, reserved string, length int64, lengths map[string]int64) allocate.Allocator[netip.Prefix] {
-	c, err := allocate.NewCIDRs(blocks(ranges), blocks(reserved), allocate.Sizes{Default: length, ByKey: value.PartialMap[int64]{Known: lengths}})
+	c, err := allocate.CIDRs(blocks(ranges), blocks(reserved), allocate.Sizes{Default: length, ByKey: value.PartialMap[int64]{Known: lengths}})
 	if err != nil {
 		panic(err)
 	}
@@ -239,7 +239,7 @@ func TestBadRanges(t *testing.T) {
 		"mix IPv4 and IPv6":                  {"2001:db8::/32", "10.0.0.0/8"},
 		"IPv4 addresses have 32 bits":        {"10.0.0.0/8", ""},
 	} {
-		_, err := allocate.NewCIDRs(blocks(c[0]), blocks(c[1]), allocate.Sizes{Default: 64})
+		_, err := allocate.CIDRs(blocks(c[0]), blocks(c[1]), allocate.Sizes{Default: 64})
 		testkit.ExpectError(t, err, want)
 	}
 	_, err := allocate.ParseBlock("10.0.1.0/16")

@@ -51,17 +51,16 @@ func (s Sizes) of(key string) int {
 	return int(s.Default)
 }
 
-// CIDRs gives each key the lowest free aligned block of its size.
-type CIDRs struct {
+type cidrs struct {
 	ranges, reserved []netip.Prefix // the ranges are sorted
 	sizes            Sizes
 	reservations     *trie
 }
 
-// NewCIDRs returns an allocator of blocks within the ranges. It refuses ranges
+// CIDRs gives each key the lowest free aligned block of its size. It refuses ranges
 // that overlap or mix IPv4 and IPv6, and sizes that their family doesn't have.
-func NewCIDRs(ranges, reserved []netip.Prefix, sizes Sizes) (CIDRs, error) {
-	c := CIDRs{slices.SortedFunc(slices.Values(ranges), netip.Prefix.Compare), reserved, sizes, &trie{}}
+func CIDRs(ranges, reserved []netip.Prefix, sizes Sizes) (Allocator[netip.Prefix], error) {
+	c := cidrs{slices.SortedFunc(slices.Values(ranges), netip.Prefix.Compare), reserved, sizes, &trie{}}
 	if len(ranges) == 0 {
 		return c, nil
 	}
@@ -89,12 +88,12 @@ func NewCIDRs(ranges, reserved []netip.Prefix, sizes Sizes) (CIDRs, error) {
 		}
 	}
 	for _, block := range reserved {
-		c.reservations.add(holding[netip.Prefix]{value: block})
+		c.reservations.Add(holding[netip.Prefix]{value: block})
 	}
 	return c, problems.Err()
 }
 
-func (c CIDRs) permit(key string, block netip.Prefix) error {
+func (c cidrs) Permit(key string, block netip.Prefix) error {
 	// Only the last range that starts at or before the block can hold it.
 	i, exact := slices.BinarySearchFunc(c.ranges, block.Addr(), func(r netip.Prefix, a netip.Addr) int { return r.Addr().Compare(a) })
 	if !exact {
@@ -112,37 +111,37 @@ func (c CIDRs) permit(key string, block netip.Prefix) error {
 	return nil
 }
 
-func (c CIDRs) newPool() pool[netip.Prefix] {
-	p := &blockPool{CIDRs: c}
+func (c cidrs) NewPool() pool[netip.Prefix] {
+	p := &blockPool{cidrs: c}
 	for _, block := range c.ranges {
 		p.open(block)
 	}
 	for _, block := range c.reserved {
-		p.add(holding[netip.Prefix]{value: block})
+		p.Add(holding[netip.Prefix]{value: block})
 	}
 	return p
 }
 
 type blockPool struct {
-	CIDRs
+	cidrs
 	trie
 }
 
-func (p *blockPool) obstacle(block netip.Prefix) error {
+func (p *blockPool) Obstacle(block netip.Prefix) error {
 	if h, ok := p.overlap(block); ok {
 		return fmt.Errorf("%s %s", h.inTheWay(), h.value)
 	}
 	return nil
 }
 
-func (p *blockPool) fill(r *round[netip.Prefix]) { r.serveInOrder(p) }
+func (p *blockPool) Fill(r *round[netip.Prefix]) { r.serveInOrder(p) }
 
-func (p *blockPool) next(key string) (netip.Prefix, bool) {
+func (p *blockPool) Next(key string) (netip.Prefix, bool) {
 	if len(p.ranges) == 0 {
 		return netip.Prefix{}, false
 	}
 	return p.lowestFree(p.ranges[0].Addr().BitLen(), p.sizes.of(key))
 }
 
-func (p *blockPool) unit(key string) string { return fmt.Sprintf("/%d block", p.sizes.of(key)) }
-func (*blockPool) moreRoom() string         { return "Add a range, or ask for smaller blocks" }
+func (p *blockPool) Unit(key string) string { return fmt.Sprintf("/%d block", p.sizes.of(key)) }
+func (*blockPool) MoreRoom() string         { return "Add a range, or ask for smaller blocks" }

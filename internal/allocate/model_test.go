@@ -44,13 +44,13 @@ func drawNumbers(t *rapid.T) (allocate.Numbers, func(string) []int64) {
 func TestSlotsModel(t *testing.T) {
 	checkModel(t, func(t *rapid.T) rules[int64] {
 		n, allowed := drawNumbers(t)
-		return rules[int64]{allocator: allocate.Slots{Numbers: n}, allowed: allowed, capacity: 1, overlap: same[int64]}
+		return rules[int64]{allocator: allocate.Slots(n), allowed: allowed, capacity: 1, overlap: same[int64]}
 	})
 }
 
 func drawPriorities(t *rapid.T) rules[int64] {
 	n, allowed := drawNumbers(t)
-	a := allocate.Priorities{Numbers: n, Step: rapid.Int64Range(1, 5).Draw(t, "step")}
+	a := allocate.Priorities(n, rapid.Int64Range(1, 5).Draw(t, "step"))
 	return rules[int64]{allocator: a, allowed: allowed, capacity: 1, overlap: same[int64], rising: true}
 }
 
@@ -63,7 +63,7 @@ func TestPlacementModel(t *testing.T) {
 		targets := rapid.Permutation([]string{"w", "x", "y", "z"}).Draw(t, "targets")[:rapid.IntRange(3, 4).Draw(t, "count")]
 		capacity := rapid.SampledFrom([]int64{1, 2, allocate.Unlimited}).Draw(t, "capacity")
 		return rules[string]{
-			allocator: allocate.NewPlacement(targets, capacity), allowed: func(string) []string { return targets },
+			allocator: allocate.Placement(targets, capacity), allowed: func(string) []string { return targets },
 			capacity: capacity, overlap: same[string], balanced: true,
 		}
 	})

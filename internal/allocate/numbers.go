@@ -28,7 +28,8 @@ func NewNumbers(lowest, highest int64, reserved []int64) (Numbers, error) {
 	return Numbers{lowest, highest, value.Set(reserved)}, nil
 }
 
-func (n Numbers) permit(_ string, v int64) error {
+// Permit says which rule, if any, bars a number.
+func (n Numbers) Permit(_ string, v int64) error {
 	switch {
 	case v < n.min:
 		return fmt.Errorf("that is below min (%d)", n.min)
@@ -44,16 +45,16 @@ func (n Numbers) permit(_ string, v int64) error {
 // holders tracks who has each value, for values that can't partly overlap.
 type holders[V comparable] map[V][]holding[V]
 
-func (hs holders[V]) add(h holding[V]) {
+func (hs holders[V]) Add(h holding[V]) {
 	hs[h.value] = append(hs[h.value], h)
 }
 
-func (hs holders[V]) remove(h holding[V]) {
+func (hs holders[V]) Remove(h holding[V]) {
 	i := slices.Index(hs[h.value], h)
 	hs[h.value] = slices.Delete(hs[h.value], i, i+1)
 }
 
-func (hs holders[V]) obstacle(v V) error {
+func (hs holders[V]) Obstacle(v V) error {
 	if len(hs[v]) > 0 {
 		return errors.New(hs[v][0].inTheWay() + " that")
 	}

@@ -10,30 +10,29 @@ import (
 // Unlimited is the capacity of targets that are never full.
 const Unlimited = math.MaxInt64
 
-// Placement puts each key on the least loaded target, the earlier in a tie.
-type Placement struct {
+type placement struct {
 	order    map[string]int
 	capacity int64
 }
 
-// NewPlacement returns a placement over unique targets, each of which takes up
-// to capacity keys.
-func NewPlacement(targets []string, capacity int64) Placement {
-	p := Placement{make(map[string]int, len(targets)), capacity}
+// Placement puts each key on the least loaded target, the earlier in a tie. The
+// targets are unique, and each takes up to capacity keys.
+func Placement(targets []string, capacity int64) Allocator[string] {
+	p := placement{make(map[string]int, len(targets)), capacity}
 	for i, name := range targets {
 		p.order[name] = i
 	}
 	return p
 }
 
-func (p Placement) permit(_, name string) error {
+func (p placement) Permit(_, name string) error {
 	if _, ok := p.order[name]; !ok {
 		return errors.New("that is not one of the targets")
 	}
 	return nil
 }
 
-func (p Placement) newPool() pool[string] {
+func (p placement) NewPool() pool[string] {
 	pool := &targetPool{byName: make(map[string]*target, len(p.order)), queue: make(targetQueue, len(p.order))}
 	for name, i := range p.order {
 		// With equal loads, the targets' own order is already a heap.
@@ -56,8 +55,8 @@ type targetPool struct {
 	queue  targetQueue
 }
 
-func (p *targetPool) add(h holding[string])    { p.change(h, 1) }
-func (p *targetPool) remove(h holding[string]) { p.change(h, -1) }
+func (p *targetPool) Add(h holding[string])    { p.change(h, 1) }
+func (p *targetPool) Remove(h holding[string]) { p.change(h, -1) }
 
 func (p *targetPool) change(h holding[string], by int64) {
 	t, ok := p.byName[h.value]
@@ -74,24 +73,24 @@ func (p *targetPool) change(h holding[string], by int64) {
 	heap.Fix(&p.queue, t.queued)
 }
 
-func (p *targetPool) obstacle(name string) error {
+func (p *targetPool) Obstacle(name string) error {
 	if t := p.byName[name]; t.room <= 0 {
 		return fmt.Errorf("that is at capacity, and %s the last place", t.latest.inTheWay())
 	}
 	return nil
 }
 
-func (p *targetPool) fill(r *round[string]) { r.serveInOrder(p) }
+func (p *targetPool) Fill(r *round[string]) { r.serveInOrder(p) }
 
-func (p *targetPool) next(string) (string, bool) {
+func (p *targetPool) Next(string) (string, bool) {
 	if len(p.queue) == 0 {
 		return "", false
 	}
 	return p.queue[0].name, p.queue[0].room > 0
 }
 
-func (*targetPool) unit(string) string { return "place" }
-func (*targetPool) moreRoom() string   { return "Add targets, or raise capacity" }
+func (*targetPool) Unit(string) string { return "place" }
+func (*targetPool) MoreRoom() string   { return "Add targets, or raise capacity" }
 
 // targetQueue is a heap of fixed size with the best target on top.
 type targetQueue []*target

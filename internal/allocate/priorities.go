@@ -8,24 +8,28 @@ import (
 )
 
 // Priorities gives integers that rise along the keys, with room between them.
-type Priorities struct {
-	Numbers
-	// Step is the room to leave past the last key. It is at least 1.
-	Step int64
+// Step, which is at least 1, is the room to leave past the last key.
+func Priorities(n Numbers, step int64) Allocator[int64] {
+	return priorities{n, step}
 }
 
-func (p Priorities) newPool() pool[int64] {
+type priorities struct {
+	Numbers
+	step int64
+}
+
+func (p priorities) NewPool() pool[int64] {
 	return priorityPool{holders[int64]{}, p}
 }
 
 type priorityPool struct {
 	holders[int64]
-	rules Priorities
+	rules priorities
 }
 
-// fill keeps the best chain of claims that rise and leave room for the keys
+// Fill keeps the best chain of claims that rise and leave room for the keys
 // between them, and spreads those keys over each gap.
-func (p priorityPool) fill(r *round[int64]) {
+func (p priorityPool) Fill(r *round[int64]) {
 	all := p.rules.line(nil)
 	free := all
 	if r.Reuse != Immediately {
@@ -57,14 +61,14 @@ func (p priorityPool) fill(r *round[int64]) {
 
 // ideal returns where the k-th key of a gap would go if every number were free,
 // counting from 1.
-func (p Priorities) ideal(g gap) func(k int64) int64 {
+func (p priorities) ideal(g gap) func(k int64) int64 {
 	n, low := g.needed(), g.low.value
 	if !g.high.isEnd() {
 		width, rest := (g.high.value-low)/(n+1), (g.high.value-low)%(n+1)
 		return func(k int64) int64 { return low + width*k + rest*k/(n+1) }
 	}
 	// A narrowed step leaves one step more past the last key, for later ones.
-	step := p.Step
+	step := p.step
 	if !g.low.isEnd() {
 		if n > 0 && step > (p.max-low)/n {
 			step = max(1, (p.max+1-low)/(n+1))

@@ -1,7 +1,6 @@
 package allocate
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -49,7 +48,7 @@ func newRound[V comparable](a Allocator[V], prior Memory[V], req Request[V]) *ro
 		prior.Retired = nil
 	}
 	return &round[V]{
-		Request: req, allocator: a, prior: prior, pool: a.newPool(),
+		Request: req, allocator: a, prior: prior, pool: a.NewPool(),
 		seats: make([]seat[V], len(req.Keys.Known)), withheld: map[string][]holding[V]{},
 		reuseWouldHelp: sync.OnceValue(func() bool {
 			if req.Reuse == Immediately {
@@ -63,7 +62,7 @@ func newRound[V comparable](a Allocator[V], prior Memory[V], req Request[V]) *ro
 }
 
 func (r *round[V]) run() (map[string]V, error) {
-	for _, phase := range []func(){r.stake, r.withhold, func() { r.pool.fill(r) }} {
+	for _, phase := range []func(){r.stake, r.withhold, func() { r.pool.Fill(r) }} {
 		phase()
 		if err := r.problems.Err(); err != nil {
 			return nil, err
@@ -100,14 +99,14 @@ func (r *round[V]) stake() {
 			if s.claim != strength {
 				continue
 			}
-			err := r.allocator.permit(s.key, s.value)
+			err := r.allocator.Permit(s.key, s.value)
 			if err == nil {
-				err = r.pool.obstacle(s.value)
+				err = r.pool.Obstacle(s.value)
 			}
 			if err != nil {
 				r.evict(s, err)
 			} else {
-				r.pool.add(s.holding())
+				r.pool.Add(s.holding())
 			}
 		}
 	}
@@ -147,7 +146,7 @@ func (r *round[V]) withhold() {
 		for _, key := range freed {
 			h := holding[V]{key, past[key], true}
 			r.withheld[key] = append(r.withheld[key], h)
-			r.pool.add(h)
+			r.pool.Add(h)
 		}
 	}
 	for i := range r.seats {
@@ -155,13 +154,13 @@ func (r *round[V]) withhold() {
 		if s.claim != fixed || has(r.prior.Live, s.key, s.value) || has(r.prior.Retired, s.key, s.value) {
 			continue
 		}
-		r.pool.remove(s.holding())
+		r.pool.Remove(s.holding())
 		r.asOwner(s.key, func() {
-			if err := r.pool.obstacle(s.value); err != nil {
+			if err := r.pool.Obstacle(s.value); err != nil {
 				r.evict(s, err)
 			}
 		})
-		r.pool.add(s.holding())
+		r.pool.Add(s.holding())
 	}
 }
 
@@ -169,47 +168,11 @@ func (r *round[V]) withhold() {
 // in place.
 func (r *round[V]) asOwner(key string, f func()) {
 	for _, h := range r.withheld[key] {
-		r.pool.remove(h)
+		r.pool.Remove(h)
 	}
 	f()
 	for _, h := range r.withheld[key] {
-		r.pool.add(h)
-	}
-}
-
-// source hands out values one at a time.
-type source[V comparable] interface {
-	// next returns the value to give to key, if there is one.
-	next(key string) (V, bool)
-	// unit names what key needs, as in "/24 block".
-	unit(key string) string
-	// moreRoom tells the user how to get more values.
-	moreRoom() string
-}
-
-// serveInOrder fills the round from a source, in the order of the keys.
-func (r *round[V]) serveInOrder(from source[V]) {
-	var waiting []string
-	unserved := map[string][]string{}
-	for i := range r.seats {
-		s := &r.seats[i]
-		if s.claim != none {
-			continue
-		}
-		waiting = append(waiting, s.key)
-		r.asOwner(s.key, func() {
-			var ok bool
-			if s.value, ok = from.next(s.key); ok {
-				r.pool.add(s.holding())
-			} else {
-				unserved[from.unit(s.key)] = append(unserved[from.unit(s.key)], s.key)
-			}
-		})
-	}
-	for _, unit := range slices.Sorted(maps.Keys(unserved)) {
-		needed := len(slices.DeleteFunc(slices.Clone(waiting), func(key string) bool { return from.unit(key) != unit }))
-		r.problems.Addf(r.KeysArgument, "%s needed and %d free, which leaves none for %s. %s", problem.Count(needed, unit),
-			needed-len(unserved[unit]), problem.Names(unserved[unit]), r.remedy(from.moreRoom()))
+		r.pool.Add(h)
 	}
 }
 
@@ -225,12 +188,4 @@ func (r *round[V]) remedy(usual string) problem.Lazy {
 			return `Values that this plan frees go to no other key until the next. Apply the removal first, or set reuse = "immediately"`
 		}
 	}
-}
-
-// inTheWay words an obstacle.
-func (h holding[V]) inTheWay() string {
-	if h.withheld {
-		return problem.Names([]string{h.key}) + " had"
-	}
-	return problem.Names([]string{h.key}) + " has"
 }

@@ -1,11 +1,15 @@
 package allocate
 
 // Slots gives each key the lowest free integer.
-type Slots struct {
+func Slots(n Numbers) Allocator[int64] {
+	return slots{n}
+}
+
+type slots struct {
 	Numbers
 }
 
-func (s Slots) newPool() pool[int64] {
+func (s slots) NewPool() pool[int64] {
 	return &slotPool{holders: holders[int64]{}, numbers: s.Numbers}
 }
 
@@ -16,16 +20,16 @@ type slotPool struct {
 	served  int64
 }
 
-func (p *slotPool) fill(r *round[int64]) {
+func (p *slotPool) Fill(r *round[int64]) {
 	p.free = p.numbers.line(p.holders)
 	r.serveInOrder(p)
 }
 
-func (p *slotPool) next(string) (int64, bool) {
+func (p *slotPool) Next(string) (int64, bool) {
 	v := p.free.nth(p.served)
 	p.served++
 	return v, v <= p.numbers.max
 }
 
-func (*slotPool) unit(string) string { return "slot" }
-func (*slotPool) moreRoom() string   { return "Raise max, or reserve fewer" }
+func (*slotPool) Unit(string) string { return "slot" }
+func (*slotPool) MoreRoom() string   { return "Raise max, or reserve fewer" }

@@ -36,11 +36,11 @@ func (t *trie) open(block netip.Prefix) {
 	t.update(block, func(n *node) { n.isRange = true })
 }
 
-func (t *trie) add(h holding[netip.Prefix]) {
+func (t *trie) Add(h holding[netip.Prefix]) {
 	t.update(h.value, func(n *node) { n.holdings = append(n.holdings, h) })
 }
 
-func (t *trie) remove(h holding[netip.Prefix]) {
+func (t *trie) Remove(h holding[netip.Prefix]) {
 	t.update(h.value, func(n *node) {
 		i := slices.Index(n.holdings, h)
 		n.holdings = slices.Delete(n.holdings, i, i+1)

@@ -32,7 +32,7 @@ var cidrsAllocator = allocator[netip.Prefix]{
 		sizes := allocate.Sizes{ByKey: readMap(args, "prefix_lengths", parseLength)}
 		sizes.Default, _ = readScalar(args, "prefix_length", parseLength, allocate.NoSize)
 		args.problems.Add(sizes.Check(keys))
-		cidrs, err := allocate.NewCIDRs(readList(args, "ranges", parseBlock).Known, readList(args, "reserved", parseBlock).Known, sizes)
+		cidrs, err := allocate.CIDRs(readList(args, "ranges", parseBlock).Known, readList(args, "reserved", parseBlock).Known, sizes)
 		args.problems.Add(err)
 		return cidrs
 	},

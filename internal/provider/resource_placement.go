@@ -22,6 +22,6 @@ var placementAllocator = allocator[string]{
 	},
 	read: func(args *arguments, _ value.PartialList[string]) allocate.Allocator[string] {
 		capacity, _ := readScalar(args, "capacity", parseInteger(1, allocate.MaxNumber), allocate.Unlimited)
-		return allocate.NewPlacement(args.uniqueTexts("targets", "target").Known, capacity)
+		return allocate.Placement(args.uniqueTexts("targets", "target").Known, capacity)
 	},
 }

@@ -25,6 +25,6 @@ var prioritiesAllocator = allocator[int64]{
 	},
 	read: func(args *arguments, _ value.PartialList[string]) allocate.Allocator[int64] {
 		step, _ := readScalar(args, "step", parseInteger(1, allocate.MaxNumber), 100)
-		return allocate.Priorities{Numbers: readNumbers(args, 1, 50000), Step: step}
+		return allocate.Priorities(readNumbers(args, 1, 50000), step)
 	},
 }

@@ -18,6 +18,6 @@ var slotsAllocator = allocator[int64]{
 		"reserved": schema.ListAttribute{Optional: true, ElementType: types.NumberType, MarkdownDescription: "Slots that no key may have."},
 	},
 	read: func(args *arguments, _ value.PartialList[string]) allocate.Allocator[int64] {
-		return allocate.Slots{Numbers: readNumbers(args, 0, allocate.MaxNumber)}
+		return allocate.Slots(readNumbers(args, 0, allocate.MaxNumber))
 	},
 }
