@@ -142,6 +142,43 @@ resource "terraform_data" "lun" {
 	}
 }
 
+// TestCheckOnLookalikes has edits that are near the line, on either side of it.
+func TestCheckOnLookalikes(t *testing.T) {
+	t.Parallel()
+	const (
+		numbered = "count = length(var.x)\ninput = { name = \"web-${count.index}\" }\ntriggers_replace = var.x[count.index]"
+		byHand   = "for_each = var.x\ninput = each.value"
+	)
+	for name, c := range map[string]struct {
+		body, before, after string
+		shifted             []string
+	}{
+		"each gets the next image":       {numbered, `["v1", "v2"]`, `["v2", "v3"]`, nil},
+		"all get the dropped one's size": {numbered, `["small", "small", "large"]`, `["large", "large"]`, nil},
+		"releases are promoted":          {byHand, `{ prod = "v1", test = "v2", dev = "v3" }`, `{ prod = "v2", test = "v3" }`, nil},
+		"sizes are dealt anew":           {byHand, `{ a = "small", b = "large" }`, `{ a = "large", c = "small" }`, nil},
+		"a user goes and one comes": {
+			"count = length(var.x)\ninput = { username = var.x[count.index] }", `["ci", "cron", "ops"]`, `["ci", "ops", "web"]`, []string{"[1]"},
+		},
+		"falling priorities": {
+			"for_each = toset(var.x)\ntriggers_replace = 100 - index(var.x, each.key)", `["a", "b", "c", "d"]`, `["a", "c", "d"]`, []string{`["c"]`, `["d"]`},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := tftest.New(t, "variable \"x\" {}\nresource \"terraform_data\" \"x\" {\n"+c.body+"\n}")
+			w.Set("x", c.before)
+			w.Apply()
+			w.Set("x", c.after)
+			var want []string
+			for _, key := range c.shifted {
+				want = append(want, "shift terraform_data.x"+key)
+			}
+			w.Plan().ExpectFindings(want...)
+		})
+	}
+}
+
 func TestCheckExplainsAndKeepsSecrets(t *testing.T) {
 	t.Parallel()
 	w := withSecret(t, `

@@ -120,6 +120,26 @@ resource "terraform_data" "grant" {
 	w.Step(each(update, grant, "ci/read").And(each(create, grant, "web/read"), each(destroy, grant, "3", "4")))
 }
 
+func TestMovedTrustsAttributesOverAPeersKey(t *testing.T) {
+	t.Parallel()
+	const config = `
+variable "items" {}
+resource "terraform_data" "vpc" {
+  EACH
+  input = ITEM.name
+}
+resource "terraform_data" "route" {
+  EACH
+  triggers_replace = { table = ITEM.table, peer = terraform_data.vpc[PEER].id }
+}`
+	w := tftest.New(t, strings.Replace(repeated(config, false), "PEER", "1 - count.index", 1))
+	w.Set("items", `[{ name = "a", table = "t1", peer = "b" }, { name = "b", table = "t2", peer = "a" }]`)
+	w.Apply()
+	w.Config(strings.Replace(repeated(config, true), "PEER", "each.value.peer", 1))
+	w.Plan().AddMovedBlocks(0)
+	w.Step(nil)
+}
+
 func TestMovedReportsIdenticalInstances(t *testing.T) {
 	t.Parallel()
 	const config = `

@@ -59,7 +59,7 @@ module "host" {
 }
 resource "terraform_data" "disk" {
   count            = 2 * length(var.names)
-  triggers_replace = module.host[floor(count.index / 2)].id
+  triggers_replace = jsonencode({ resource = "host/${module.host[floor(count.index / 2)].id}/*" })
 }`)
 	w.Write("env/host/main.tf", `
 variable "name" {}

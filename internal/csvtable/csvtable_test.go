@@ -86,7 +86,7 @@ func TestOtherShapes(t *testing.T) {
 	expectTable(t, "a\tb\tc\n\t\tz\n", []string{"a", "b", "c"}, []string{"", "", "z"})
 	expectTable(t, "name,\"80\"\nweb,open\n", []string{"name", "80"}, []string{"web", "open"})
 	expectTable(t, "Exported:,1 May,\n,,\nname,size,zone\nweb,1,a\n", []string{"name", "size", "zone"}, []string{"web", "1", "a"})
-	expectTable(t, "Server list\nname,env,team\nweb,prod,ops\n", []string{"name", "env", "team"}, []string{"web", "prod", "ops"})
+	expectTable(t, "Server list,,\nname,env,team\nweb,prod,ops\n", []string{"name", "env", "team"}, []string{"web", "prod", "ops"})
 
 	table, err := csvtable.Decode("name\n")
 	if got := table.Value(); err != nil || !got.RawEquals(cty.ListValEmpty(cty.Object(map[string]cty.Type{"name": cty.String}))) {
@@ -96,29 +96,31 @@ func TestOtherShapes(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n,,\n":                              "the text is empty",
-		"n\x00a\x00":                           "UTF-16",
-		"name,size, name\na,1,b\n":             `line 1: columns 1 and 3 have the duplicate name "name"`,
-		"name,,size\na,hunter2,1\n":            "line 1: column 2 has no name, but line 2 has a value in it",
-		"name,\nweb,hunter2\ndb,test\n":        "line 1: the header is ambiguous. Either this is a title above the header on line 2, or column 2 has no name",
-		"# Exported in May\nhost\nweb\n":       "line 1: the header is ambiguous, because this may be a comment",
-		"name,\" \"\na,b\n":                    "line 1: the name of column 2 is blank",
-		"name,size\nweb,1\nhunter2\n":          "line 3 has 1 cell, but the header on line 1 has 2",
-		"name,size\n\"a\nb\",1\nc,2,hunter2\n": "line 4 has 3 cells",
-		"sep=;\nname;size\nweb\n":              "line 3 has 1 cell, but the header on line 2 has 2",
-		"name,note\nSmith, J,\nweb,x\n":        "line 2 has 3 cells",
-		"name\nweb,1\ndb,2\n":                  "line 2 has 2 cells, but the header on line 1 has 1",
-		"Full name\nSmith, John\nDoe, Jane\n":  "line 1: the header is ambiguous",
-		"Inventory\n\nname,size\nweb,1\ndb\n":  "line 5 has 1 cell, but the header on line 3 has 2",
-		"\na,b;c\n1,2;3\n":                     `line 2: the separator is ambiguous, because "," and ";" each give a table`,
-		"Inventory\n\nname\nweb\n":             "line 1: the header is ambiguous",
-		"Inventory, May\n\nname,size\nweb,1\n": "line 1: the header is ambiguous",
-		"web,1\ndb,2\n":                        "line 1: this looks like data",
-		"name,size\nweb,1\n\ufeffname,size\n":  "line 3 repeats the header",
-		"name,size\nweb,27\" hunter2\n":        "line 2: a cell has a quote",
-		"name,size\nweb,\"hunter2\ndb,2\n":     "line 2: a quoted cell is never closed",
-		"name,size\nweb,\"a\" hunter2\n":       "line 2: a quoted cell is never closed, or has text after",
-		"n\n" + strings.Repeat("x\n", 200_001): "more than 200,000 rows",
+		" \n,,\n":                                     "the text is empty",
+		"n\x00a\x00":                                  "UTF-16",
+		"name,size, name\na,1,b\n":                    `line 1: columns 1 and 3 have the duplicate name "name"`,
+		"name,,size\na,hunter2,1\n":                   "line 1: column 2 has no name, but line 2 has a value in it",
+		"name,\nweb,hunter2\ndb,test\n":               "line 1: the header is ambiguous. Either this is a title above the header on line 2, or column 2 has no name",
+		"# Exported in May\nhost\nweb\n":              "line 1: the header is ambiguous, because this may be a comment",
+		"name,\" \"\na,b\n":                           "line 1: the name of column 2 is blank",
+		"name,size\nweb,1\nhunter2\n":                 "line 3 has 1 cell, but the header on line 1 has 2",
+		"name,size\n\"a\nb\",1\nc,2,hunter2\n":        "line 4 has 3 cells",
+		"sep=;\nname;size\nweb\n":                     "line 3 has 1 cell, but the header on line 2 has 2",
+		"name,note\nSmith, J,\nweb,x\n":               "line 2 has 3 cells",
+		"name\nweb,1\ndb,2\n":                         "line 2 has 2 cells, but the header on line 1 has 1",
+		"Full name\nSmith, John\nDoe, Jane\n":         "line 1: the header is ambiguous",
+		"Inventory\n\nname,size\nweb,1\ndb\n":         "line 5 has 1 cell, but the header on line 3 has 2",
+		"\na,b;c\n1,2;3\n":                            `line 2: the separator is ambiguous, because "," and ";" each give a table`,
+		"Full name\nSmith, John, Jr\nDoe, Jane, Sr\n": "line 1: the header is ambiguous",
+		"Host Name;Zone\nweb,eu,a\ndb,us,b\n":         "line 1: the header is ambiguous",
+		"Inventory\n\nname\nweb\n":                    "line 1: the header is ambiguous",
+		"Inventory, May\n\nname,size\nweb,1\n":        "line 1: the header is ambiguous",
+		"web,1\ndb,2\n":                               "line 1: this looks like data",
+		"name,size\nweb,1\n\ufeffname,size\n":         "line 3 repeats the header",
+		"name,size\nweb,27\" hunter2\n":               "line 2: a cell has a quote",
+		"name,size\nweb,\"hunter2\ndb,2\n":            "line 2: a quoted cell is never closed",
+		"name,size\nweb,\"a\" hunter2\n":              "line 2: a quoted cell is never closed, or has text after",
+		"n\n" + strings.Repeat("x\n", 200_001):        "more than 200,000 rows",
 	} {
 		_, err := csvtable.Decode(text)
 		testkit.ExpectError(t, err, want)

@@ -77,7 +77,8 @@ func unnamedColumn(header, row record) int {
 func titled(records []record, i, cells int) bool {
 	header, rows := records[i], records[i+1:]
 	gap := slices.ContainsFunc(records[1:i+1], func(r record) bool { return r.afterGap })
-	prose := strings.Contains(strings.Join(records[0].cells, ""), " ") && header.filled() > 2
+	// A spreadsheet pads a title to the table's width.
+	prose := len(records[0].cells) >= len(header.cells) && header.filled() > 2 && strings.Contains(strings.Join(records[0].cells, ""), " ")
 	if cells > 1 {
 		return gap && standsOut(header, rows)
 	}

@@ -62,13 +62,26 @@ func (f family) derivedShift(c *column) (found []takeover) {
 			return found
 		}
 		return nil
-	case len(moved) > 1 && f.holdsText(c):
+	case len(moved) > 1 && moved[0].replaced():
 		return found
-	case f.distinct(c) && f.keepsRank(c):
+	case f.distinct(c) && f.keepsRank(c) && (moved[0].replaced() || inSequence(moved[0].before.at(c), moved[0].after.at(c))):
 		return found
 	default:
 		return nil
 	}
+}
+
+// inSequence reports whether two values could be steps of one sequence: numbers,
+// or texts that are mostly the same.
+func inSequence(a, b leaf) bool {
+	x, y := a.value, b.value
+	for x != "" && y != "" && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	for x != "" && y != "" && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	return !a.isText() || 2*len(x) <= len(a.value)
 }
 
 // keepsRank reports whether the survivors keep their order in a column, and only

@@ -1,6 +1,7 @@
 package planscan
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -31,9 +32,33 @@ func (p *Plan) link() {
 	}
 	for _, x := range p.instances {
 		for _, l := range x.before.leaves {
-			for text := range strings.SplitSeq(l.value, separator) {
+			for text := range mentions(l.value) {
 				if parent := owners[text]; parent != nil && parent.block != x.block && !slices.Contains(x.parents, parent) {
 					x.parents, parent.children = append(x.parents, parent), append(parent.children, x)
+				}
+			}
+		}
+	}
+}
+
+// mentions yields what in a value could be an id or an ARN: the value itself, and
+// the words and quoted strings of a path or a policy, if long enough to be no accident.
+func mentions(value string) iter.Seq[string] {
+	const long = 8
+	cuts := []func(rune) bool{
+		func(r rune) bool { return r == '"' },
+		func(r rune) bool { return !isWordRune(r) && r != '-' && r != '_' },
+	}
+	return func(yield func(string) bool) {
+		for whole := range strings.SplitSeq(value, separator) {
+			if !yield(whole) {
+				return
+			}
+			for _, cut := range cuts {
+				for part := range strings.FieldsFuncSeq(whole, cut) {
+					if len(part) >= long && len(part) < len(whole) && !yield(part) {
+						return
+					}
 				}
 			}
 		}

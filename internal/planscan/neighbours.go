@@ -34,7 +34,8 @@ func (m *matching) byNeighbours(b *blockMatch) {
 	likeness := m.alike(b)
 
 	// Sources that are like their target come first. An unlike one was edited, or
-	// has values that came from its position, and needs its parent's very key.
+	// has values that came from its position. It needs its parent's very key, and
+	// no other target that it alone is like: it may refer to a peer, not its own.
 	for _, edited := range []bool{false, true} {
 		suitors := map[*instance][]*instance{}
 		for _, s := range b.sources {
@@ -43,7 +44,8 @@ func (m *matching) byNeighbours(b *blockMatch) {
 				continue
 			}
 			clues := m.clues(s, index)
-			if edited && !slices.ContainsFunc(clues, func(c clue) bool { return c.followed && c.exact }) {
+			twin := likeness.sole(s)
+			if edited && ((twin != nil && !m.taken[twin]) || !slices.ContainsFunc(clues, func(c clue) bool { return c.followed && c.exact })) {
 				continue
 			}
 			if t := m.soleFit(clues, func(t *instance) bool { return edited || likeness.same(s, t) }); t != nil {

@@ -17,7 +17,7 @@ type countShift struct {
 	certain bool
 
 	// What weighs for and against it being an ordinary edit.
-	nameMoves, nameStays, otherStays, textMoves bool
+	nameMoves, nameStays, otherNameMoves, otherStays, textMoves bool
 }
 
 // countShifts finds the counted series in which instances take over each other's
@@ -48,10 +48,10 @@ func (s *countShift) credible() bool {
 		return false
 	case s.nameMoves || s.nameStays:
 		return s.nameMoves
-	case slices.ContainsFunc(s.takeovers, takeover.anchored):
+	case s.otherNameMoves || slices.ContainsFunc(s.takeovers, takeover.anchored):
 		return true
 	case slices.ContainsFunc(s.takeovers, func(t takeover) bool { return t.taker.replaced() }):
-		return s.textMoves
+		return s.textMoves && (!s.otherStays || len(s.takeovers) > 1)
 	default:
 		return s.textMoves && !s.otherStays && len(s.takeovers) > 1
 	}
@@ -100,11 +100,19 @@ func (s *countShift) examine(f family) {
 			}
 		}
 	}
-	if len(found) == 0 {
+	// An item goes to one place. Several that get its values were just edited.
+	takers := map[*instance]int{}
+	for _, t := range found {
+		takers[t.giver.instance]++
+	}
+	if found = slices.DeleteFunc(found, func(t takeover) bool { return takers[t.giver.instance] > 1 }); len(found) == 0 {
 		return
 	}
 	s.takeovers = append(s.takeovers, found...)
 	s.nameMoves = s.nameMoves || len(naming) > 0
+	s.otherNameMoves = s.otherNameMoves || slices.ContainsFunc(columns, func(c *column) bool {
+		return strings.HasSuffix(strings.ToLower(c.name()), "name") && f.distinct(c)
+	})
 	s.textMoves = s.textMoves || slices.ContainsFunc(columns, f.holdsText)
 }
 
