@@ -1,8 +1,8 @@
 // Package provider offers the core packages to Terraform. It holds schemas and
 // conversions only, one construct a file.
 //
-// The core works on cty values, so constructs read their whole configuration as
-// one, and hand back their computed attributes the same way.
+// The core works on cty values, so constructs read their arguments as those, and
+// hand back their computed attributes the same way.
 package provider
 
 import (

@@ -7,30 +7,31 @@ import (
 	"time"
 )
 
-// cost is what some work took.
+// cost is the least that some work took. Whatever else the machine does can only
+// add to a run, so the best one says the most about the work.
 type cost struct {
-	Time  time.Duration
-	Bytes uint64
+	time  time.Duration
+	bytes uint64
 }
 
-// measure adds the time and the allocation of one run of work to c.
 func (c *cost) measure(b *testing.B, work func() error) {
 	b.Helper()
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
 	start := time.Now()
-	err := work()
-	c.Time += time.Since(start)
-	runtime.ReadMemStats(&after)
-	c.Bytes += after.TotalAlloc - before.TotalAlloc
-	if err != nil {
+	if err := work(); err != nil {
 		b.Fatal(err)
+	}
+	took := time.Since(start)
+	runtime.ReadMemStats(&after)
+	if c.time == 0 || took < c.time {
+		*c = cost{took, after.TotalAlloc - before.TotalAlloc}
 	}
 }
 
-// Compare runs a baseline and some work in turns, and reports the work's time
-// and allocation as multiples of the baseline's.
+// Compare runs a baseline and some work in turns, and reports the work's best
+// time and its allocation as multiples of the baseline's.
 func Compare(b *testing.B, baseline, work func() error) {
 	b.Helper()
 	var base, ours cost
@@ -38,9 +39,9 @@ func Compare(b *testing.B, baseline, work func() error) {
 		base.measure(b, baseline)
 		ours.measure(b, work)
 	}
-	b.ReportMetric(float64(ours.Time)/float64(b.N), "ns/op")
-	b.ReportMetric(float64(ours.Time)/float64(base.Time), "x-time")
-	b.ReportMetric(float64(ours.Bytes)/float64(base.Bytes), "x-memory")
+	b.ReportMetric(float64(ours.time), "ns/op")
+	b.ReportMetric(float64(ours.time)/float64(base.time), "x-time")
+	b.ReportMetric(float64(ours.bytes)/float64(base.bytes), "x-memory")
 }
 
 // Growth compares work on 100,000 entries with work on 10,000. Linear growth
