@@ -68,6 +68,24 @@ func TestPrintedCommandResolvesTheCycle(t *testing.T) {
 	}
 }
 
+// TestCycleAfterTarget has a -target that leaves out the groups, from which the
+// templates and pins inherit create_before_destroy, so that state loses it.
+func TestCycleAfterTarget(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, "items")
+	f.Edit("input    = local.versions[each.key]", "input = local.versions[each.key]\nlifecycle { create_before_destroy = true }")
+	f.Apply()
+	f.Apply("-target", pins)
+	f.Set("images", `{ a = "1" }`)
+	f.Write("plan.log", f.Fails("plan", "Cycle"))
+	tftest.ExpectPhrases(t, f.Command(0, "cycle", "plan.log").Stdout, "If that cycles too, put the keys back")
+
+	f.Set("images", `{ a = "1", b = "1" }`)
+	f.Apply()
+	f.Set("images", `{ a = "1" }`)
+	f.Step(each(destroy, template, "b").And(each(destroy, group, "b"), actions{pins: update}))
+}
+
 func TestNetworkCycle(t *testing.T) {
 	t.Parallel()
 	w := tftest.New(t, `

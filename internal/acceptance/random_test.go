@@ -226,14 +226,12 @@ func TestRandomEdits(t *testing.T) {
 				maps.DeleteFunc(plan.Actions, func(address string, action tftest.Action) bool {
 					return e.may[address] == action || (strings.HasPrefix(address, "keyed_") && (action == update || step == 0))
 				})
-				if argument == "items" {
-					// With only a version changed, the stored items catch up a plan later.
-					plan.Expect(e.must).Apply()
-					w.Apply("-target", "keyed_pins.x")
-					w.ExpectEmptyPlan()
-				} else {
-					plan.Expect(e.must).Settle()
+				plan.Expect(e.must).Apply()
+				// If only versions changed, items catches up with them a plan later.
+				if argument == "items" && w.Plan().Actions["keyed_pins.x"] == update {
+					w.Plan().Expect(actions{"keyed_pins.x": update}).Apply()
 				}
+				w.ExpectEmptyPlan()
 			}
 		})
 	}

@@ -77,6 +77,7 @@ func explainCycle(cmd *cobra.Command, c cycle.Cycle, plan *planscan.Plan, progra
 		}
 		cmd.Printf("Dependencies are per block, so destroying a removed key is ordered against the keys that\n"+
 			"stay. Destroy the removed ones first, then apply as usual:\n\n%s apply %s\n", program, strings.Join(targets, " "))
+		cmd.Println("\nIf that cycles too, put the keys back, apply with no -target, and then remove them in an\napply of their own.")
 		if plan == nil {
 			cmd.PrintErrln("The targets are inferred from the message. Check that their plan only destroys, or pass --plan.")
 		}
