@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
@@ -114,8 +115,16 @@ func conda(ctx context.Context, prefix, spec string, extras ...string) error {
 	}
 	args := append([]string{"create", "--quiet", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", spec}, extras...)
 	create := exec.CommandContext(ctx, "micromamba", args...)
+	// micromamba lists every environment in its home folder, so it gets one in
+	// .tools, and is pointed at the user's settings, which may name a proxy.
 	create.Env = append(os.Environ(), "MAMBA_ROOT_PREFIX="+Dir("mamba"), "CONDA_PKGS_DIRS="+Dir("mamba", "pkgs"),
-		"XDG_CACHE_HOME="+Dir("mamba", "cache"), "MAMBA_REGISTER_ENVS=false")
+		"XDG_CACHE_HOME="+Dir("mamba", "cache"), "HOME="+Dir("mamba"))
+	for _, name := range []string{"CONDARC", "MAMBARC"} {
+		settings := filepath.Join(os.Getenv("HOME"), "."+strings.ToLower(name))
+		if _, err := os.Stat(settings); err == nil && os.Getenv(name) == "" {
+			create.Env = append(create.Env, name+"="+settings)
+		}
+	}
 	return run(create)
 }
 
