@@ -3,10 +3,12 @@ output "fingerprint" {
   value = provider::keyed::fingerprint({ image = "ami", size = 2 })
 }
 
+locals {
+  owned = provider::keyed::fingerprint({ size = 2, tags = { Owner = "ops" } }, { ignore = ["tags.Owner"] })
+  plain = provider::keyed::fingerprint({ size = 2.0, tags = {}, note = null })
+}
+
 # Result: true
 output "owner_does_not_count" {
-  value = (
-    provider::keyed::fingerprint({ size = 2, tags = { Owner = "ops" } }, { ignore = ["tags.Owner"] }) ==
-    provider::keyed::fingerprint({ size = 2.0, tags = {}, note = null })
-  )
+  value = local.owned == local.plain
 }
