@@ -27,11 +27,12 @@ func (p *Plan) churns() (found []churn) {
 		if template.Type != fingerprint.LaunchTemplate || !template.Change.Actions.Update() || !sameLaunchData(template) {
 			continue
 		}
-		if id, _ := object(template.Change.Before)["id"].(string); released[id] {
+		id, _ := object(template.Change.Before)["id"].(string)
+		if released[id] {
 			continue
 		}
 		for _, group := range template.children {
-			if version := versionOf(group, template); version != nil && group.survives() {
+			if version := versionOf(group, id); version != nil && group.survives() {
 				found = append(found, churn{group, template, version})
 			}
 		}
@@ -39,9 +40,9 @@ func (p *Plan) churns() (found []churn) {
 	return found
 }
 
-// versionOf returns the column in which group is to get a new version of template.
-func versionOf(group, template *instance) *column {
-	id, _ := object(template.Change.Before)["id"].(string)
+// versionOf returns the column in which group is to get a new version of the
+// template with that id.
+func versionOf(group *instance, id string) *column {
 	for _, l := range group.before.leaves {
 		if !strings.Contains(l.column.text, "launch_template") || !slices.Contains(strings.Split(l.value, separator), id) {
 			continue

@@ -5,6 +5,8 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
 // Objects is a dynamic list or tuple of objects, each still encoded, so that
@@ -17,15 +19,16 @@ type Objects struct {
 
 // SplitObjects separates a list's elements. It reports false for any other value.
 func SplitObjects(encoded []byte) (o Objects, ok bool) {
-	var dynamic typed
-	if len(encoded) == 0 || encoded[0] != twoElements || msgpack.Unmarshal(encoded, &dynamic) != nil {
+	if !isTyped(encoded) {
 		return o, false
 	}
-	var err error
-	if o.Type, err = parseType(dynamic.Type, map[string]cty.Type{}); err != nil || (!o.Type.IsTupleType() && !o.Type.IsListType()) {
+	t, inner, err := unwrap(encoded)
+	if err != nil || !value.IsSequence(t) {
 		return o, false
 	}
-	return o, msgpack.Unmarshal(dynamic.Value, &o.encoded) == nil && len(o.encoded) > 0
+	o.Type = t
+	err = msgpack.Unmarshal(inner, &o.encoded)
+	return o, err == nil && len(o.encoded) > 0
 }
 
 func (o Objects) typeAt(i int) cty.Type {

@@ -50,8 +50,24 @@ type typed struct {
 	Value    msgpack.RawMessage
 }
 
-// twoElements starts a MessagePack array of two.
-const twoElements = 0x92
+// isTyped reports whether a dynamic value is a [typed], not a bare null or unknown.
+func isTyped(encoded []byte) bool {
+	const arrayOfTwo = 0x92
+	return len(encoded) > 0 && encoded[0] == arrayOfTwo
+}
+
+// unwrap returns the type of a [typed], and its value still encoded.
+func unwrap(encoded []byte) (cty.Type, []byte, error) {
+	var dynamic typed
+	if err := msgpack.Unmarshal(encoded, &dynamic); err != nil {
+		return cty.NilType, nil, err
+	}
+	t, err := parseType(dynamic.Type, map[string]cty.Type{})
+	if err != nil {
+		return cty.NilType, nil, fmt.Errorf("reading a type: %w", err)
+	}
+	return t, dynamic.Value, nil
+}
 
 // Decode reads a value of type t. No bytes at all are null, as OpenTofu sends it
 // to a function.
@@ -59,18 +75,14 @@ func Decode(encoded []byte, t cty.Type) (cty.Value, error) {
 	if len(encoded) == 0 {
 		return cty.NullVal(t), nil
 	}
-	if t != cty.DynamicPseudoType || encoded[0] != twoElements {
+	if t != cty.DynamicPseudoType || !isTyped(encoded) {
 		return ctymsgpack.Unmarshal(encoded, t)
 	}
-	var dynamic typed
-	if err := msgpack.Unmarshal(encoded, &dynamic); err != nil {
+	t, inner, err := unwrap(encoded)
+	if err != nil {
 		return cty.NilVal, err
 	}
-	t, err := parseType(dynamic.Type, map[string]cty.Type{})
-	if err != nil {
-		return cty.NilVal, fmt.Errorf("reading a type: %w", err)
-	}
-	return Decode(dynamic.Value, t)
+	return Decode(inner, t)
 }
 
 // Encode writes a value as type t.
