@@ -67,8 +67,9 @@ func Empty(t testing.TB) *Workspace {
 	t.Helper()
 	dir, err := workdir.New(t.TempDir(), CLI(t), Binary(t))
 	Check(t, err)
-	// The CLI spends much of a short run collecting garbage.
-	dir.Env = []string{"GOGC=400"}
+	// The CLI spends most of a short run collecting garbage, and making a TLS certificate
+	// for each start of a provider.
+	dir.Env = []string{"GOGC=400", "TF_DISABLE_PLUGIN_TLS=1"}
 	return &Workspace{dir, t}
 }
 
