@@ -53,12 +53,12 @@ docs:
 
 bench:
 	go run ./internal/dev/cmd/bench
-	go test -p=1 -run='^$$' -bench=. -benchtime=10x ./internal/dev/testkit ./internal/collection ./internal/csvtable ./internal/allocate ./internal/guard ./internal/rollout ./internal/plan/cycle ./internal/cli
+	go test -p=1 -run='^$$' -bench=. -benchtime=10x ./internal/dev/testkit ./internal/core/collection ./internal/core/csvtable ./internal/core/allocate ./internal/core/guard ./internal/core/rollout ./internal/plan/cycle ./internal/cli
 
 FUZZ := go test -run='^$$' -fuzz=. -fuzztime=3m -fuzzminimizetime=1s
 fuzz:
-	$(FUZZ) ./internal/collection
-	$(FUZZ) ./internal/csvtable
+	$(FUZZ) ./internal/core/collection
+	$(FUZZ) ./internal/core/csvtable
 
 # Renames the provider's source address and its Go module, everywhere.
 namespace:

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan/cycle"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 func cycleCommand() *cobra.Command {

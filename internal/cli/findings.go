@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/lint"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 // printJSON prints the findings of check or of lint for programs.

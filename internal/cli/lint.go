@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/lint"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 func lintCommand() *cobra.Command {

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/proof"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 func (r *migrateRun) printQuestions(questions []migrate.Question) {

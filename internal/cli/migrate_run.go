@@ -17,9 +17,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/proof"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
 )
 

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan/match"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 func movedCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan/shift"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/state"
 )

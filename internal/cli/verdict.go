@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 const notRehearsed = "This was not rehearsed. With no PLAN, in the root module's folder, the command proves its remedy with a second plan."

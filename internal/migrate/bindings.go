@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/collection"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
 )

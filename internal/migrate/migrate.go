@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
 )
 
 // Migration is a configuration with its candidates found.

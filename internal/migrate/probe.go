@@ -11,10 +11,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
 // probeName is the name of the terraform_data resource that shows a module's values.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 // Column is a path within the objects of one resource type. All the elements of a

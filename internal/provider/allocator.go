@@ -13,9 +13,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/allocate"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/allocate"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 // allocator describes a resource that gives each key a value of type V.

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/wire"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/wire"
 )
 
 // arguments is the attributes of a configuration, a state or an import id. It

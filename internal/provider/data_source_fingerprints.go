@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
 )
 
 var fingerprintsDataSource = dataSourceDefinition{read: readFingerprintsDataSource, schema: schema.Schema{

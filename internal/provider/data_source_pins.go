@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/pin"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/pin"
 )
 
 var pinsDataSource = dataSourceDefinition{read: readPinsDataSource, schema: schema.Schema{

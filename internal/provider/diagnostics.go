@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
 // diagnostics returns one diagnostic for each warning and each problem.

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/wire"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/wire"
 )
 
 // NewServer returns the provider as a protocol 6 server, with the fast path.

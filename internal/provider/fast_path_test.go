@@ -16,8 +16,8 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/testkit"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
 func must[T any](v T, err error) T {

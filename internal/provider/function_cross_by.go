@@ -3,7 +3,7 @@ package provider
 import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/collection"
 )
 
 var crossByFunction = functionDefinition{

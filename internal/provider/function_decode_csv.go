@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/csvtable"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/csvtable"
 )
 
 var decodeCSVFunction = functionDefinition{

@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 var fingerprintFunction = functionDefinition{

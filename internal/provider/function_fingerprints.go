@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
 )
 
 var fingerprintsFunction = functionDefinition{

@@ -5,9 +5,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/wire"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/collection"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/wire"
 )
 
 var keyByFunction = functionDefinition{

@@ -4,7 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/collection"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/collection"
 )
 
 var positionsFunction = functionDefinition{

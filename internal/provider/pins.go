@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/pin"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/pin"
 )
 
 // pinType is [pin.Type] for schemas.

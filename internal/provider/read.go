@@ -8,10 +8,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rename"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/rename"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 // parser reads a known element that is not null. Its error completes a sentence

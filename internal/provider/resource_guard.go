@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/allocate"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/guard"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/allocate"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/guard"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 var guardResource = resourceDefinition{

@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/pin"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rename"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/pin"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/rename"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 var pinsResource = resourceDefinition{

@@ -11,8 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/gocty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rollout"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/rollout"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 var rolloutResource = resourceDefinition{

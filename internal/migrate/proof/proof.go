@@ -12,7 +12,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
 // Comparison is how the plan after a migration relates to the one before.

@@ -16,7 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
 // FS is where the files come from. Unlike in an [fs.FS], a path may start with "..".

@@ -5,8 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
 // pin is what a keyed_pins has for one key.

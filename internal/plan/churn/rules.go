@@ -3,8 +3,8 @@ package churn
 import (
 	"slices"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/preset"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/preset"
 )
 
 // facts describes one group of a template that the plan updates.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/preset"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/preset"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
 // template is a launch template that the plan updates.

@@ -4,8 +4,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/value"
 )
 
 // Renames is what the renames argument of a keyed resource lacks.
