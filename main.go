@@ -9,7 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/cli"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/cli"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/provider"
 )
 

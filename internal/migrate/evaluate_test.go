@@ -12,8 +12,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
 )
 
 // evaluate stands in for the plan that shows the probes, in one module instance and

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
 )
 
 // Migration is a configuration with its candidates found.

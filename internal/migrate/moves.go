@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/address"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // Moves gives each instance of a rewritten block the key of the item at its index.

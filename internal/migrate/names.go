@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
 )
 
 // groupNames holds the names of what a group declares. Each is given out when it is

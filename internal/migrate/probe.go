@@ -10,11 +10,11 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/plan"
 )
 
 // probeName is the name of the terraform_data resource that shows a module's values.

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/address"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // requirements is where a module says which providers it needs. Any part may be missing.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
 )
 
 // edit makes the edits to a module's blocks, and adds what they refer to.

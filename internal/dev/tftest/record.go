@@ -10,7 +10,7 @@ import (
 )
 
 // RecordedPlans is the folder of plans that the tests which need no CLI read.
-var RecordedPlans = filepath.Join(toolchain.Root(), "internal", "cli", "testdata", "plans")
+var RecordedPlans = filepath.Join(toolchain.Root(), "internal", "commands", "cli", "testdata", "plans")
 
 var notAWord = regexp.MustCompile(`[^A-Za-z0-9]+`)
 

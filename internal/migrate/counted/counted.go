@@ -5,7 +5,7 @@ package counted
 import (
 	"slices"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/source"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // Block is a block with a count.

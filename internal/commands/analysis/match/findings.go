@@ -1,0 +1,65 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+)
+
+const (
+	afterRekey          = "Run the moved command, and add the blocks that it prints."
+	afterMissingRenames = "Add these entries to its renames, so that each key keeps what it had."
+)
+
+// Findings returns the objects that are destroyed only because their address
+// changes, and the keyed resources that lose a value because its key does.
+func Findings(p *plan.Plan) (findings []plan.Finding) {
+	m := matchAll(p)
+	// Identical objects may be one removed and one added, but not if the kind of key changes.
+	migrating := map[*plan.Instance]bool{}
+	sameKind := func(a, b address.Step) bool { return a.Key.Kind == b.Key.Kind }
+	for _, g := range m.ambiguities() {
+		for _, s := range g.old {
+			migrating[s] = migrating[s] || (s.Block == g.targets[0].Block && !slices.EqualFunc(s.Path(), g.targets[0].Path(), sameKind))
+		}
+	}
+	for _, s := range p.Instances {
+		pair := m.pairs[s]
+		if pair.target == nil && !migrating[s] {
+			continue
+		}
+		f := plan.NewFinding(plan.Rekey, "kind_of_key_changes", s, afterRekey)
+		f.Destroys = []string{s.Address}
+		if pair.target != nil {
+			f.Rule, f.Becomes = pair.rule, pair.target.Address
+			for _, c := range pair.showing(s) {
+				f.Show(plan.Compare(s, pair.target, c))
+			}
+		}
+		findings = append(findings, f)
+	}
+	for _, r := range m.missingRenames(false) {
+		if r.loses {
+			f := plan.NewFinding(plan.Rekey, "renames_missing", r.Resource, afterMissingRenames)
+			f.Renames = r.Entries
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// showing returns a few columns that show the source and the target to be the same object.
+func (p pairing) showing(s *plan.Instance) []*plan.Column {
+	const few = 4
+	columns := slices.Clone(p.columns)
+	if columns == nil {
+		for _, l := range p.target.After.Leaves {
+			if l.Kind != plan.Bool && s.Before.At(l.Column) == l {
+				columns = append(columns, l.Column)
+			}
+		}
+	}
+	slices.SortFunc(columns, plan.ByPath)
+	return columns[:min(len(columns), few)]
+}

@@ -1,0 +1,140 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+)
+
+// byKey pairs on the attributes that spell out a target's key. The user chose
+// that as its identity, so other attributes may have been edited.
+func (m *matching) byKey(p *pool) {
+	if p.keyedWith == len(m.modules) {
+		return
+	}
+	p.keyedWith = len(m.modules)
+	filled, targets := map[blockColumn]int{}, map[*plan.Block]int{}
+	for _, t := range p.targets {
+		targets[t.Block]++
+		for _, l := range t.After.Leaves {
+			filled[blockColumn{t.Block, l.Column}]++
+		}
+	}
+	gs := m.group(p, func(t *plan.Instance) (view, bool) {
+		unexplained := t.Path()[len(m.scope(p, t).Path):].Keys()
+		if m.taken[t] || len(unexplained) == 0 || unexplained[0].Kind != address.Named {
+			return view{}, false
+		}
+		// A column that few have, such as a tag named for the key, would be a view each.
+		columns := keyColumns(t.After, unexplained[0].Name, func(c *plan.Column) bool { return 2*filled[blockColumn{t.Block, c}] >= targets[t.Block] })
+		return view{columns: columns}, len(columns) > 0
+	})
+	for _, s := range p.sources {
+		// Many blocks are keyed alike, so another block's key is no evidence unless the shape is the same.
+		if t := gs.sole(s); t != nil && (!p.renamed || sameShape(s, t)) {
+			m.pair(p, s, t, gs[t][0].view.columns...)
+		}
+	}
+}
+
+// keyColumns returns the columns that spell out a new instance's key: those that
+// hold it, or else those that together make it up, as in "{tier}/{zone}".
+func keyColumns(values plan.Values, key string, usable func(*plan.Column) bool) []*plan.Column {
+	var holding, parts []*plan.Column
+	rest := []byte(key)
+	for _, l := range values.Leaves {
+		if l.Kind == plan.Bool || !usable(l.Column) {
+			continue
+		}
+		if plan.IndexWords(l.Value, key) >= 0 {
+			holding = append(holding, l.Column)
+		} else if i := plan.IndexWords(key, l.Value); i >= 0 {
+			parts = append(parts, l.Column)
+			clear(rest[i : i+len(l.Value)])
+		}
+	}
+	switch {
+	case len(holding) > 0:
+		return holding
+	case strings.ContainsFunc(string(rest), plan.IsWordRune):
+		return nil
+	default:
+		return parts
+	}
+}
+
+// byOldKey pairs objects that look the same and have the same key, but for case
+// and punctuation. An index is such a key only if the whole list is there.
+func (m *matching) byOldKey(p *pool) {
+	if !slices.ContainsFunc(p.sources, m.parentsDecided) {
+		return
+	}
+	for _, g := range m.undecided(p, m.alike(p)) {
+		for _, pair := range pairByLabel(g.old, g.targets, plainLabels) {
+			s, t := pair[0], pair[1]
+			if m.parentsDecided(s) && !m.fates().contradict(s, t) && (!isIndex(label(s)) || (p.renamed && len(s.Block.Instances) == len(t.Block.Instances))) {
+				m.pair(p, s, t)
+			}
+		}
+	}
+}
+
+// byKeyElsewhere gives a source the new key that its for_each key gets in the other
+// blocks over the same keys. An index is no such evidence, since it names no item.
+func (m *matching) byKeyElsewhere(p *pool) {
+	if len(m.pairs) == 0 || !slices.ContainsFunc(p.sources, m.open) {
+		return
+	}
+	type place struct {
+		scope *plan.Module
+		label string
+	}
+	var successors []*plan.Block
+	targets := map[place][]*plan.Instance{}
+	for _, t := range p.targets {
+		at := place{m.scope(p, t), label(t)}
+		if targets[at] = append(targets[at], t); len(successors) == 0 || successors[len(successors)-1] != t.Block {
+			successors = append(successors, t.Block)
+		}
+	}
+	fates, candidates := m.fates(), map[*plan.Instance][]*plan.Instance{}
+	for _, s := range p.sources {
+		if !m.open(s) || !strings.ContainsFunc(label(s), unicode.IsLetter) {
+			continue
+		}
+		var found []*plan.Instance
+		for _, successor := range successors {
+			for newLabel := range fates.becomes[fates.key(s, successor)] {
+				found = append(found, slices.DeleteFunc(slices.Clone(targets[place{m.scope(p, s), newLabel}]), func(t *plan.Instance) bool {
+					return t.Block != successor || m.taken[t] || (p.renamed && !sameShape(s, t))
+				})...)
+			}
+		}
+		for _, t := range found {
+			// A source with several candidates counts twice, and so rules each of them out.
+			candidates[t] = append(candidates[t], slices.Repeat([]*plan.Instance{s}, min(len(found), 2))...)
+		}
+	}
+	m.pairSoleCandidates(p, candidates)
+}
+
+// byModule moves what is left in a paired module instance to the same place in
+// the new one, whatever its attributes.
+func (m *matching) byModule(p *pool) {
+	type place struct {
+		module *plan.Module
+		step   address.Step
+	}
+	targets := make(map[place]*plan.Instance, len(p.targets))
+	for _, t := range p.targets {
+		targets[place{t.Module, t.Step}] = t
+	}
+	for _, s := range p.sources {
+		if t := targets[place{m.modules[s.Module], s.Step}]; t != nil {
+			m.pair(p, s, t)
+		}
+	}
+}

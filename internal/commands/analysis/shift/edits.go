@@ -1,0 +1,88 @@
+package shift
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+)
+
+// mayHideAnEdit reports whether an item that seems dropped could instead be one
+// that seems new or edited. The remedy would then destroy an object that is still
+// wanted, or leave the item with the wrong one.
+//
+// An item with no name could have been edited into any other. A named one could
+// have been renamed, if it has the same neighbour and nothing but its name differs.
+func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
+	// unexplained holds the new indexes whose values no old item had, by the old
+	// index of the nearest item before them that is recognised.
+	unexplained, recognised, previous := map[int][]int{}, map[int]bool{}, -1
+	for to := range l.next {
+		if from, ok := origins[to]; ok && (from != to || len(l.differences(from, to)) == 0) {
+			recognised[from], previous = true, from
+		} else {
+			unexplained[previous] = append(unexplained[previous], to)
+		}
+	}
+	kept := map[int]bool{}
+	for _, m := range l.old {
+		kept[m.key.Index] = kept[m.key.Index] || m.Kept()
+	}
+	named := slices.ContainsFunc(l.passing, func(t trait) bool { return t.name || t.otherName })
+	previous = -1
+	for from := range l.size {
+		const mostCompared = 8
+		_, stays := placement[from]
+		switch nearby := unexplained[previous]; {
+		case recognised[from]:
+			previous = from
+		case stays:
+		case !named && len(unexplained) > 0 && (kept[from] || len(nearby) > 0):
+			return true
+		case named && (len(nearby) > mostCompared || slices.ContainsFunc(nearby, func(to int) bool { return onlyRenamed(l.differences(from, to)) })):
+			return true
+		}
+	}
+	return false
+}
+
+// difference is a value of an old item, and another that is planned for a new one.
+type difference struct {
+	before, after plan.Leaf
+}
+
+// differences compares the item that was at one index with the one that will be at another.
+func (l *list) differences(from, to int) (found []difference) {
+	for i, f := range l.families {
+		old, hasOld := f.at(from)
+		planned, hasPlanned := f.at(to)
+		for _, c := range l.differing[i] {
+			if hasOld && hasPlanned && planned.After.Knows(c) && !old.Before.At(c).Same(planned.After.At(c)) {
+				found = append(found, difference{old.Before.At(c), planned.After.At(c)})
+			}
+		}
+	}
+	return found
+}
+
+// onlyRenamed reports whether all that differs is a name, and what is made of that name.
+func onlyRenamed(differences []difference) bool {
+	names := slices.DeleteFunc(slices.Clone(differences), func(d difference) bool {
+		return !d.before.Column.IsName() && !strings.HasSuffix(d.before.Column.Field(), "name")
+	})
+	return !slices.ContainsFunc(differences, func(d difference) bool {
+		return !slices.ContainsFunc(names, func(name difference) bool {
+			return strings.Contains(d.before.Value, name.before.Value) && strings.Contains(d.after.Value, name.after.Value)
+		})
+	})
+}
+
+// editsAnItem reports whether an index that stays gets another value in something
+// that tells the items apart. It may then stand for another item than before.
+func (l *list) editsAnItem() bool {
+	return slices.ContainsFunc(l.families, func(f family) bool {
+		return slices.ContainsFunc(f.differing(), func(c *plan.Column) bool {
+			return slices.ContainsFunc(f, func(m member) bool { return m.Changes(c) })
+		})
+	})
+}

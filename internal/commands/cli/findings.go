@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/lint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+)
+
+// printJSON prints the findings of check or of lint for programs.
+func printJSON[Finding plan.Finding | lint.Finding](cmd *cobra.Command, findings []Finding) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(map[string][]Finding{"findings": append([]Finding{}, findings...)})
+}
+
+// style is a way to print findings for people.
+type style struct {
+	// heading takes the kind and a sentence, and bullet starts each detail.
+	heading, bullet string
+	code            func(string) string
+}
+
+var styles = map[string]style{
+	"text":     {"%s: %s\n", "  ", func(text string) string { return text }},
+	"markdown": {"**%s**: %s\n\n", "- ", codeSpan},
+}
+
+func (s style) print(cmd *cobra.Command, findings []plan.Finding) {
+	type topic struct {
+		kind  plan.Kind
+		block string
+	}
+	counts, hidden := map[topic]int{}, 0
+	for _, f := range findings {
+		if counts[topic{f.Kind, f.Block}]++; counts[topic{f.Kind, f.Block}] > problem.Shown {
+			hidden++
+			continue
+		}
+		cmd.Printf(s.heading, f.Kind, s.headline(f))
+		for _, detail := range s.details(f) {
+			cmd.Println(s.bullet + detail)
+		}
+		cmd.Println()
+	}
+	switch {
+	case len(findings) == 0:
+		cmd.Println("No findings.")
+	case hidden > 0:
+		cmd.Printf("%s, of which %d more in the same blocks are listed only by %s.\n", problem.Count(len(findings), "finding"), hidden, s.code("--format json"))
+	default:
+		cmd.Printf("%s.\n", problem.Count(len(findings), "finding"))
+	}
+}
+
+func (s style) headline(f plan.Finding) string {
+	subject := s.code(f.Address) + " is " + done[f.Action]
+	switch {
+	case f.Kind == plan.Shift:
+		return subject + " to take over from " + s.code(f.TakesOver) + "."
+	case f.Kind == plan.NestedShift:
+		return subject + ", and its nested blocks take over each other's values."
+	case f.Kind == plan.VersionChurn:
+		return subject + " for a new version of " + s.code(f.Template) + ", whose launch data does not change."
+	case f.Kind == plan.MissedUpdate:
+		return s.code(f.Address) + " keeps its pinned version, although the launch data of " + s.code(f.Template) + " changes."
+	case len(f.Renames) > 0:
+		return s.code(f.Address) + " forgets what it holds for keys that have only been renamed."
+	case f.Becomes != "":
+		return subject + ", and created again as " + s.code(f.Becomes) + "."
+	default:
+		return subject + ", and an object just like it is created under another key."
+	}
+}
+
+func (s style) details(f plan.Finding) (lines []string) {
+	for _, d := range f.Attributes {
+		if f.Kind == plan.Rekey {
+			lines = append(lines, fmt.Sprintf("Both have %s = %s", s.code(d.Attribute), s.code(d.Before)))
+		} else {
+			lines = append(lines, fmt.Sprintf("%s: %s -> %s", s.code(d.Attribute), s.code(d.Before), s.code(d.After)))
+		}
+	}
+	for _, entry := range renamesEntries(f.Renames) {
+		lines = append(lines, s.code(entry))
+	}
+	if len(f.Causes) > 0 {
+		lines = append(lines, "Caused by the template's "+s.list(f.Causes))
+	}
+	if len(f.Destroys) > 0 && f.Kind != plan.Rekey {
+		lines = append(lines, "Destroyed although still configured: "+s.list(f.Destroys))
+	}
+	return append(lines, "Next step: "+f.NextStep, "Rule: "+s.code(f.Rule))
+}
+
+func (s style) list(texts []string) string {
+	spans := make([]string, len(texts))
+	for i, text := range texts {
+		spans[i] = s.code(text)
+	}
+	return strings.Join(spans, ", ")
+}
