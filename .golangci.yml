@@ -25,7 +25,7 @@ linters:
     depguard:
       rules:
         core:
-          files: ["**/internal/**", "!**/internal/provider/**", "!**/internal/commands/cli/**", "!**/internal/rehearse/**", "!**/internal/dev/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/provider/**", "!**/internal/commands/cli/**", "!**/internal/commands/terraform/run/**", "!**/internal/dev/**", "!$test"]
           deny:
             - { pkg: github.com/hashicorp/terraform-plugin, desc: only provider speaks to Terraform }
             - { pkg: os, desc: the core does no I/O }

@@ -16,7 +16,7 @@ import (
 func TestForms(t *testing.T) {
 	tftest.Needs(t, toolchain.Functions)
 	t.Parallel()
-	paths, err := filepath.Glob("../../migrate/testdata/*.txtar")
+	paths, err := filepath.Glob("../../commands/rewrite/testdata/*.txtar")
 	tftest.Check(t, err)
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)

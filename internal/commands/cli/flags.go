@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 )
 
 // addCLIFlag adds --cli to a command that runs Terraform, or names it in a script.
@@ -35,7 +35,7 @@ func splitArgs(cmd *cobra.Command) (own, forPlans []string) {
 
 // chooseCLI returns the program that --cli names, or else the one on PATH, set
 // to run in the current folder and to show its progress on standard error.
-func chooseCLI(cmd *cobra.Command) (rehearse.CLI, error) {
+func chooseCLI(cmd *cobra.Command) (run.CLI, error) {
 	// From here on an interrupt cancels the command's context, so that the command
 	// can clean up. Before, it ends the program at once, as it must while reading
 	// from a terminal.
@@ -44,9 +44,9 @@ func chooseCLI(cmd *cobra.Command) (rehearse.CLI, error) {
 	cmd.SetContext(ctx)
 
 	_, forPlans := splitArgs(cmd)
-	chosen := rehearse.CLI{Program: namedCLI(cmd), PlanArgs: forPlans, Progress: cmd.ErrOrStderr()}
+	chosen := run.CLI{Program: namedCLI(cmd), PlanArgs: forPlans, Progress: cmd.ErrOrStderr()}
 	if chosen.Program == "" {
-		installed := rehearse.Installed(".")
+		installed := run.Installed(".")
 		if len(installed) == 0 {
 			return chosen, errors.New("neither terraform nor tofu is on PATH. Name the program with --cli")
 		}

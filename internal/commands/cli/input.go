@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 )
 
 const maxInput = 1 << 30
@@ -60,7 +60,7 @@ func asUTF8(content []byte) ([]byte, error) {
 // readPlan reads PLAN.
 func readPlan(cmd *cobra.Command, name string) (p *plan.Plan, err error) {
 	content, err := readInput(cmd, name)
-	if err == nil && rehearse.IsSavedPlan(content) {
+	if err == nil && run.IsSavedPlan(content) {
 		content, err = show(cmd, name, content)
 	} else if err == nil {
 		content, err = asUTF8(content)
@@ -77,14 +77,14 @@ func readPlan(cmd *cobra.Command, name string) (p *plan.Plan, err error) {
 // show has a CLI print a saved plan as JSON. Only the one that made it can, so
 // with no --cli each on PATH is tried.
 func show(cmd *cobra.Command, name string, saved []byte) ([]byte, error) {
-	programs, problem := rehearse.Installed("."), "neither terraform nor tofu on PATH could show it here"
+	programs, problem := run.Installed("."), "neither terraform nor tofu on PATH could show it here"
 	if named := namedCLI(cmd); named != "" {
 		programs, problem = []string{named}, named+" could not show it here"
 	}
 	failures := []error{fmt.Errorf(`it is a saved plan, and %s. Run this in the plan's own folder, or pass the output of "terraform show -json"`, problem)}
 	_, forPlans := splitArgs(cmd)
 	for _, program := range programs {
-		cli := rehearse.CLI{Program: program, PlanArgs: forPlans}
+		cli := run.CLI{Program: program, PlanArgs: forPlans}
 		var shown []byte
 		var err error
 		if info, statErr := os.Stat(name); name != "-" && statErr == nil && info.Mode().IsRegular() {

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/provider"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
 )
 
 func migrateCommand() *cobra.Command {
-	options := migrate.Options{ProviderSource: strings.TrimPrefix(provider.Address, "registry.terraform.io/")}
+	options := rewrite.Options{ProviderSource: strings.TrimPrefix(provider.Address, "registry.terraform.io/")}
 	var keys []string
 	cmd := &cobra.Command{
 		Use:   "migrate [flags] [-- ARGS]",
@@ -66,7 +66,7 @@ func checkMigrateArgs(own, forPlans []string) error {
 	if len(own) > 0 {
 		return errors.New("migrate takes no arguments. Run it in the root module's folder, and put arguments for the plans after --")
 	}
-	if name, found := rehearse.FindFlag(forPlans, "target", "target-file", "exclude", "exclude-file", "replace"); found {
+	if name, found := run.FindFlag(forPlans, "target", "target-file", "exclude", "exclude-file", "replace"); found {
 		return fmt.Errorf("-%s can't be passed, because only a whole, ordinary plan proves the result. To rewrite fewer blocks, use --only", name)
 	}
 	return nil

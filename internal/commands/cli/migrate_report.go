@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
 )
 
-func (r *migrateRun) printQuestions(questions []migrate.Question) {
+func (r *migrateRun) printQuestions(questions []rewrite.Question) {
 	for _, q := range questions {
 		r.cmd.Printf("%s: %s: %s\n", q.Position, q.Address, q.Text)
 		for _, answer := range q.Answers {
@@ -35,7 +35,7 @@ func (r *migrateRun) printDisproof(differences []string) {
 	r.cmd.Println("To migrate the other blocks, name them with --only, or put \"# keyed:ignore\" above the one at fault.")
 }
 
-func (r *migrateRun) printLeft(left []migrate.Left) {
+func (r *migrateRun) printLeft(left []rewrite.Left) {
 	if len(left) > 0 {
 		r.cmd.Printf("\nLeft with a count, %s:\n", problem.Count(len(left), "block"))
 	}
@@ -44,7 +44,7 @@ func (r *migrateRun) printLeft(left []migrate.Left) {
 	}
 }
 
-func (r *migrateRun) printResult(result *migrate.Result, comparison proof.Comparison) {
+func (r *migrateRun) printResult(result *rewrite.Result, comparison proof.Comparison) {
 	r.cmd.Printf("Rewrote %s:\n", problem.Count(len(result.Rewritten), "block"))
 	for _, block := range result.Rewritten {
 		r.cmd.Printf("  %s: %s, keyed by %s\n", block.Address, problem.Count(block.Instances, "instance"), block.KeyList)

@@ -18,33 +18,33 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
 )
 
 // migrateRun is one run of the migrate command. It makes three plans: of the
 // configuration as it is, with the probes in it, and as rewritten.
 type migrateRun struct {
 	cmd    *cobra.Command
-	cli    rehearse.CLI
+	cli    run.CLI
 	shared bool
 	// others describes the other states that use the code.
 	others []string
 }
 
-func runMigrate(cmd *cobra.Command, options migrate.Options) error {
+func runMigrate(cmd *cobra.Command, options rewrite.Options) error {
 	config, err := loadSource(cmd, ".")
 	if err != nil {
 		return err
 	}
-	migration, err := migrate.New(config, options)
+	migration, err := rewrite.New(config, options)
 	if err != nil {
 		return err
 	}
 	r := &migrateRun{cmd: cmd, shared: options.Shared}
 	var before *tfjson.Plan
-	var instances []migrate.Instance
+	var instances []rewrite.Instance
 	if probes := migration.Probes(); len(probes) > 0 {
 		if r.cli, err = chooseCLI(cmd); err != nil {
 			return err
@@ -79,7 +79,7 @@ func runMigrate(cmd *cobra.Command, options migrate.Options) error {
 
 // survey returns the plan to compare with, and the values of the lists. They take a
 // plan each, because a probe is a pending change, which can put off a data source.
-func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*tfjson.Plan, []migrate.Instance, error) {
+func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*tfjson.Plan, []rewrite.Instance, error) {
 	if err := r.checkRelease(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -109,10 +109,10 @@ func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*tfj
 	shown, failure := quick.PlanWithModuleBlocks(ctx, probes)
 	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
 	probed, err := exactPlan(shown, nil)
-	if err != nil || (failure != nil && len(migrate.ReadProbes(probed)) == 0) {
+	if err != nil || (failure != nil && len(rewrite.ReadProbes(probed)) == 0) {
 		return nil, nil, cmp.Or(failure, err)
 	}
-	return before, migrate.ReadProbes(probed), nil
+	return before, rewrite.ReadProbes(probed), nil
 }
 
 // oldestReleases are the first that this provider's functions run on.
@@ -139,9 +139,9 @@ func (r *migrateRun) checkShared() error {
 
 // explainFailure says what to do about a failure from before any file was changed.
 func (r *migrateRun) explainFailure(err error) error {
-	failure, ok := errors.AsType[*rehearse.Failure](err)
+	failure, ok := errors.AsType[*run.Failure](err)
 	switch {
-	case errors.Is(err, rehearse.ErrRemoteExecution):
+	case errors.Is(err, run.ErrRemoteExecution):
 		return fmt.Errorf("%w, and migrate must make its plans on this machine. Switch to local execution for the migration", err)
 	case !ok:
 		return err
@@ -154,13 +154,13 @@ func (r *migrateRun) explainFailure(err error) error {
 var initAdvice = regexp.MustCompile(`(terraform|tofu)\s+init\b`)
 
 // writeAndProve writes the new files, and restores the old ones unless the plans agree.
-func (r *migrateRun) writeAndProve(ctx context.Context, result *migrate.Result, before *tfjson.Plan) (comparison proof.Comparison, err error) {
+func (r *migrateRun) writeAndProve(ctx context.Context, result *rewrite.Result, before *tfjson.Plan) (comparison proof.Comparison, err error) {
 	if err := r.findSharedFiles(result.Files); err != nil {
 		return comparison, err
 	}
 	// A closed pipe must not end the program before it has restored the files.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	var edit rehearse.Edit
+	var edit run.Edit
 	defer func() {
 		if err == nil {
 			return
@@ -180,12 +180,12 @@ func (r *migrateRun) writeAndProve(ctx context.Context, result *migrate.Result, 
 	r.cli.Say("Installing the keyed provider.")
 	// With dev_overrides, init fails although the provider is there, so the plan decides.
 	initFailure := r.cli.InstallProviders(ctx, &edit)
-	if _, ran := errors.AsType[*rehearse.Failure](initFailure); initFailure != nil && !ran {
+	if _, ran := errors.AsType[*run.Failure](initFailure); initFailure != nil && !ran {
 		return comparison, initFailure
 	}
 	r.cli.Say("Planning the rewritten configuration (plan 3 of 3).")
 	after, err := exactPlan(r.cli.Plan(ctx))
-	if failure, ran := errors.AsType[*rehearse.Failure](err); ran && initFailure != nil && initAdvice.MatchString(failure.Stderr) {
+	if failure, ran := errors.AsType[*run.Failure](err); ran && initFailure != nil && initAdvice.MatchString(failure.Stderr) {
 		return comparison, fmt.Errorf("the keyed provider could not be installed. %w", initFailure)
 	} else if ran {
 		r.printDisproof([]string{"It does not plan. " + failure.Error()})
@@ -201,7 +201,7 @@ func (r *migrateRun) writeAndProve(ctx context.Context, result *migrate.Result, 
 }
 
 // findSharedFiles notes the files that really lie outside the root module's folder.
-func (r *migrateRun) findSharedFiles(files []migrate.File) error {
+func (r *migrateRun) findSharedFiles(files []rewrite.File) error {
 	root, err := realPath(".")
 	if err != nil {
 		return err

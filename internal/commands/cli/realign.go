@@ -13,9 +13,9 @@ import (
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/state"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
 )
 
 //go:embed realign.sh.tmpl
@@ -138,7 +138,7 @@ func printScript(cmd *cobra.Command, p *plan.Plan, edit state.Edit) error {
 	// A -var may hold the key itself, so only the names of files go into the script.
 	var files []string
 	if _, forPlans := splitArgs(cmd); p.OpenTofu {
-		files = slices.DeleteFunc(rehearse.VariableArgs(forPlans), func(arg string) bool { return !strings.HasPrefix(arg, "-var-file=") })
+		files = slices.DeleteFunc(run.VariableArgs(forPlans), func(arg string) bool { return !strings.HasPrefix(arg, "-var-file=") })
 	}
 	script := template.Must(template.New("").Funcs(template.FuncMap{"quote": shellWord, "command": shellCommand}).Parse(realignScript))
 	return script.Execute(cmd.OutOrStdout(), struct {

@@ -8,15 +8,15 @@ import (
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/rehearse"
 )
 
 // subject is the plan that a command works on.
 type subject struct {
 	plan *plan.Plan
 	// cli made the plan, and can make another. It is nil if the user passed PLAN.
-	cli *rehearse.CLI
+	cli *run.CLI
 }
 
 var errFailedPlan = errors.New("a plan that failed can't be called clean. Fix its error, and plan again")
@@ -27,7 +27,7 @@ func (s subject) failed() bool {
 }
 
 // withPlan completes a command that takes PLAN, or else makes the plan itself.
-func withPlan(cmd *cobra.Command, run func(*cobra.Command, subject) error) *cobra.Command {
+func withPlan(cmd *cobra.Command, work func(*cobra.Command, subject) error) *cobra.Command {
 	addCLIFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		var s subject
@@ -43,7 +43,7 @@ func withPlan(cmd *cobra.Command, run func(*cobra.Command, subject) error) *cobr
 			return err
 		}
 		remarkOnGaps(cmd, s.plan)
-		return run(cmd, s)
+		return work(cmd, s)
 	}
 	return cmd
 }
@@ -70,7 +70,7 @@ func makePlan(cmd *cobra.Command) (subject, error) {
 }
 
 func cantRehearse(err error) error {
-	if errors.Is(err, rehearse.ErrInterrupted) {
+	if errors.Is(err, run.ErrInterrupted) {
 		return err
 	}
 	return fmt.Errorf("%w\nWith no PLAN, run this in an initialised root module. Where that can't work, make a plan yourself and pass it as PLAN", err)

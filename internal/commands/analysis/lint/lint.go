@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 )
 
 // Finding is a block that breaks a rule. The line is the block's first.

@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 )
 
 // conditions must all hold for a block to have instances.

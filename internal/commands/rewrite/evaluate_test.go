@@ -1,4 +1,4 @@
-package migrate_test
+package rewrite_test
 
 import (
 	"fmt"
@@ -12,14 +12,14 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
 )
 
 // evaluate stands in for the plan that shows the probes, in one module instance and
 // those below it. Every resource has an id and an output, and every data source has
 // its arguments.
-func evaluate(t *testing.T, m *source.Module, address string, arguments map[string]cty.Value, probes map[string][]byte) (instances []migrate.Instance) {
+func evaluate(t *testing.T, m *source.Module, address string, arguments map[string]cty.Value, probes map[string][]byte) (instances []rewrite.Instance) {
 	t.Helper()
 	scope := moduleScope(m, arguments)
 	if probe := probes[m.Dir]; probe != nil {
@@ -28,7 +28,7 @@ func evaluate(t *testing.T, m *source.Module, address string, arguments map[stri
 		if !ok || diags.HasErrors() {
 			t.Fatalf("%s\n%s", diags, probe)
 		}
-		instance := migrate.Instance{Address: address, Values: map[string]cty.Value{}, Sensitive: map[string]bool{}}
+		instance := rewrite.Instance{Address: address, Values: map[string]cty.Value{}, Sensitive: map[string]bool{}}
 		for name, v := range valueOf(source.Argument(body.Blocks[0].Body, "input"), scope).AsValueMap() {
 			instance.Sensitive[name] = v.ContainsMarked()
 			if v, _ = v.UnmarkDeep(); v.IsKnown() && !v.IsNull() && v.Type().IsSetType() {

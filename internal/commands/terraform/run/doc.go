@@ -1,4 +1,4 @@
-// Package rehearse runs Terraform, OpenTofu or Terragrunt for the commands. No
+// Package run runs Terraform, OpenTofu or Terragrunt for the commands. No
 // other package of the commands starts a program.
 //
 // It never applies, takes no lock, and writes nothing to the real state. What it
@@ -10,4 +10,4 @@
 //   - The engine is the terraform or tofu that does the work. Only Terragrunt
 //     differs from its engine.
 //   - A rehearsal is a plan made with a remedy in place, to see what the remedy does.
-package rehearse
+package run

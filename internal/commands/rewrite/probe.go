@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"fmt"
@@ -10,11 +10,11 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 )
 
 // probeName is the name of the terraform_data resource that shows a module's values.

@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"slices"
@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 )
 
 // slotRange is one run of numbers in a keyed_slots, with one number for each key of

@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 )
 
 // groupNames holds the names of what a group declares. Each is given out when it is

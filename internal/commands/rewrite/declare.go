@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"cmp"
@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 )
 
 // declarations writes a group's locals and allocators. An allocator's result goes

@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"cmp"
@@ -11,11 +11,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/collection"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate/counted"
 )
 
 const sensitiveList = "%s holds sensitive values, which for_each refuses. Key it by hand, with provider::keyed::positions"

@@ -1,4 +1,4 @@
-package migrate_test
+package rewrite_test
 
 import (
 	"flag"
@@ -15,8 +15,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/migrate"
 )
 
 var update = flag.Bool("update", false, "rewrite the want/ files in testdata")
@@ -30,7 +30,7 @@ func TestGolden(t *testing.T) {
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			archive, files, options := readCase(t, path)
-			result, err := rewrite(t, files, options)
+			result, err := rewritten(t, files, options)
 
 			got := &txtar.Archive{Comment: archive.Comment, Files: slices.DeleteFunc(slices.Clone(archive.Files), isWanted)}
 			got.Files = append(got.Files, txtar.File{Name: "want/report", Data: []byte(report(result, err))})
@@ -47,7 +47,7 @@ func TestGolden(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 
-			if again, _ := rewrite(t, files, options); len(again.Files) > 0 {
+			if again, _ := rewritten(t, files, options); len(again.Files) > 0 {
 				t.Errorf("a second run changed %s:\n%s", again.Files[0].Path, again.Files[0].After)
 			}
 		})
@@ -56,13 +56,13 @@ func TestGolden(t *testing.T) {
 
 func TestLineEndingsAreKept(t *testing.T) {
 	_, files, options := readCase(t, "testdata/old_style.txtar")
-	plain, err := rewrite(t, files, options)
+	plain, err := rewritten(t, files, options)
 	check(t, err)
 	crlf := func(content []byte) string { return strings.ReplaceAll(string(content), "\n", "\r\n") }
 	for _, file := range files {
 		file.Data = []byte(crlf(file.Data))
 	}
-	windows, err := rewrite(t, files, options)
+	windows, err := rewritten(t, files, options)
 	check(t, err)
 	for i, file := range windows.Files {
 		if diff := cmp.Diff(crlf(plain.Files[i].After), string(file.After)); file.Before != nil && diff != "" {
@@ -74,7 +74,7 @@ func TestLineEndingsAreKept(t *testing.T) {
 	}
 }
 
-func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, migrate.Options) {
+func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, rewrite.Options) {
 	t.Helper()
 	archive, err := txtar.ParseFile(path)
 	check(t, err)
@@ -84,7 +84,7 @@ func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, migrate.
 			files[file.Name] = &fstest.MapFile{Data: file.Data}
 		}
 	}
-	options := migrate.Options{ProviderSource: "example/keyed", Keys: map[string]string{}}
+	options := rewrite.Options{ProviderSource: "example/keyed", Keys: map[string]string{}}
 	for line := range strings.Lines(string(archive.Comment)) {
 		switch name, value, _ := strings.Cut(strings.TrimSpace(line), " "); name {
 		case "--only":
@@ -114,20 +114,20 @@ func compactMoves(content []byte) []byte {
 
 var movedBlock = regexp.MustCompile(`moved \{\n  from = (.*)\n  to   = (.*)\n\}\n\n?`)
 
-func rewrite(t *testing.T, files fstest.MapFS, options migrate.Options) (*migrate.Result, error) {
+func rewritten(t *testing.T, files fstest.MapFS, options rewrite.Options) (*rewrite.Result, error) {
 	t.Helper()
 	config, err := source.Load(files, ".")
 	if err != nil {
-		return &migrate.Result{}, err
+		return &rewrite.Result{}, err
 	}
-	migration, err := migrate.New(config, options)
+	migration, err := rewrite.New(config, options)
 	if err != nil {
-		return &migrate.Result{}, err
+		return &rewrite.Result{}, err
 	}
 	return migration.Rewrite(evaluate(t, config.Root(), "", nil, migration.Probes()))
 }
 
-func report(result *migrate.Result, err error) string {
+func report(result *rewrite.Result, err error) string {
 	var b strings.Builder
 	if err != nil {
 		fmt.Fprintln(&b, "error:", err)

@@ -1,4 +1,4 @@
-// Package migrate rewrites blocks that are counted over a list so that they use
+// Package rewrite rewrites blocks that are counted over a list so that they use
 // for_each and keys, with every value as it was. It is pure: from files and the
 // values of lists to files.
 //
@@ -17,4 +17,4 @@
 //   - A limit is a count that takes only the first keys, for one block or a whole group.
 //   - A lookup is list[count.index], or another way to write it.
 //   - A binding is how a group reads any other list without a position.
-package migrate
+package rewrite
