@@ -2,14 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/lint"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
@@ -55,23 +51,3 @@ func runLint(cmd *cobra.Command, args []string) error {
 	}
 	return nil
 }
-
-// loadSource reads a module and its local modules, and names the files that it passes over.
-func loadSource(cmd *cobra.Command, dir string) (*source.Config, error) {
-	config, err := source.Load(disk{}, filepath.ToSlash(dir))
-	if err != nil {
-		return nil, err
-	}
-	for _, m := range config.Modules {
-		for _, file := range m.Unsupported {
-			cmd.PrintErrf("%s is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand.\n", file.Path)
-		}
-	}
-	return config, nil
-}
-
-// disk is the real files.
-type disk struct{}
-
-func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
-func (disk) ReadFile(name string) ([]byte, error)       { return os.ReadFile(name) }
