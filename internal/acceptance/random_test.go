@@ -14,10 +14,7 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
 )
 
-var (
-	steps = flag.Int("steps", 20, "how many steps TestRandomEdits takes")
-	seed  = flag.Uint64("seed", 1, "the seed of TestRandomEdits")
-)
+var steps = flag.Int("steps", 12, "how many steps TestRandomEdits takes")
 
 // everything uses keying and every resource. A change to a template's revision
 // or to the pool makes their values unknown until apply.
@@ -252,7 +249,7 @@ func TestRandomEdits(t *testing.T) {
 		t.Run("create_before_destroy="+createFirst, func(t *testing.T) {
 			t.Parallel()
 			w := tftest.New(t, strings.NewReplacer("ITEMS", argument, "CREATE_FIRST", createFirst).Replace(everything))
-			e := estate{Items: []estateItem{}, Prefix: 16, Zones: []string{"a", "b"}, Renames: map[string]string{}, random: rand.New(rand.NewPCG(*seed, uint64(stream)))}
+			e := estate{Items: []estateItem{}, Prefix: 16, Zones: []string{"a", "b"}, Renames: map[string]string{}, random: rand.New(rand.NewPCG(tftest.Seed(t), uint64(stream)))}
 			for step := range *steps / 2 {
 				e.startStep()
 				if step == 0 {

@@ -15,15 +15,13 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 )
 
-var (
-	cases     = flag.Uint64("cases", 24, "how many random cases to run")
-	firstSeed = flag.Uint64("seed", 1, "the seed of the first case")
-)
+var cases = flag.Uint64("cases", 24, "how many random cases to run")
 
 // TestRandomAdvice makes random edits to random configurations, and follows
 // whatever the commands advise. Run it with -v for the share that is repaired.
 func TestRandomAdvice(t *testing.T) {
 	t.Parallel()
+	firstSeed := tftest.Seed(t)
 	var lock sync.Mutex
 	tally := map[string]int{}
 	t.Cleanup(func() {
@@ -36,7 +34,7 @@ func TestRandomAdvice(t *testing.T) {
 			t.Errorf("only %d of %d repairable cases were repaired", repaired, repaired+missed)
 		}
 	})
-	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
+	for seed := firstSeed; seed < firstSeed+*cases; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			outcome := generate(seed).run(t)

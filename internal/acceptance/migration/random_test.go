@@ -14,10 +14,7 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
 )
 
-var (
-	firstSeed = flag.Int("first-seed", 0, "the seed of the first random configuration")
-	seeds     = flag.Int("seeds", perWorkspace, "how many random configurations to migrate")
-)
+var seeds = flag.Uint64("seeds", perWorkspace, "how many random configurations to migrate")
 
 // perWorkspace configurations share a workspace, because starting the CLI is most of
 // the cost. The first is the root module, and the others are its children.
@@ -28,7 +25,8 @@ const perWorkspace = 5
 func TestRandomConfigurations(t *testing.T) {
 	tftest.Needs(t, toolchain.Functions)
 	t.Parallel()
-	for first := *firstSeed; first < *firstSeed+*seeds; first += perWorkspace {
+	firstSeed := tftest.Seed(t)
+	for first := firstSeed; first < firstSeed+*seeds; first += perWorkspace {
 		t.Run(fmt.Sprint("from seed ", first), func(t *testing.T) {
 			t.Parallel()
 			w := tftest.Empty(t)
@@ -83,8 +81,8 @@ type generator struct {
 	live []string
 }
 
-func generate(seed int, module string) *generator {
-	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), module: module}
+func generate(seed uint64, module string) *generator {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), module: module}
 	g.items, g.objects = []string{"zulu", "alpha", `say "${hi}"`, "mike", "bravo"}[:3+g.IntN(3)], g.IntN(2) == 0
 	g.source.WriteString(`variable "on" { default = true }
 variable "zones" { default = ["a", "b"] }
