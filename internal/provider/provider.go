@@ -16,10 +16,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/registry"
 )
 
 // Address is the provider's source address in the Terraform registry.
-const Address = "registry.terraform.io/terraformproviderkeyed/keyed"
+const Address = "registry.terraform.io/" + registry.Source
 
 // New returns the provider. It is complete without the fast path of [NewServer].
 func New(version string) provider.ProviderWithFunctions {

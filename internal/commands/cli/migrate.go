@@ -9,11 +9,11 @@ import (
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/provider"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/registry"
 )
 
 func migrateCommand() *cobra.Command {
-	options := rewrite.Options{ProviderSource: strings.TrimPrefix(provider.Address, "registry.terraform.io/")}
+	options := rewrite.Options{ProviderSource: registry.Source}
 	var keys []string
 	cmd := &cobra.Command{
 		Use:   "migrate [flags] [-- ARGS]",
