@@ -13,7 +13,6 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/spf13/cobra"
 
@@ -116,14 +115,14 @@ func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*tfj
 }
 
 // oldestReleases are the first that this provider's functions run on.
-var oldestReleases = map[string]string{"Terraform": "1.8", "OpenTofu": "1.9"}
+var oldestReleases = map[run.Product]string{run.Terraform: "1.8", run.OpenTofu: "1.9"}
 
 func (r *migrateRun) checkRelease(ctx context.Context) error {
 	release, err := r.cli.Release(ctx)
 	if err != nil {
 		return err
 	}
-	if oldest := oldestReleases[release.Product]; release.Version.Core().LessThan(version.Must(version.NewVersion(oldest))) {
+	if oldest := oldestReleases[release.Product]; !release.AtLeast(oldest) {
 		return fmt.Errorf("%s %s is too old: the rewritten code needs %[1]s %[3]s or later. Upgrade, or name a newer program with --cli", release.Product, release.Version, oldest)
 	}
 	return nil

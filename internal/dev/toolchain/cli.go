@@ -3,17 +3,17 @@ package toolchain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hc-install/product"
 	"github.com/hashicorp/hc-install/releases"
+
+	terraform "github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 )
 
 // The releases that brought features which the provider uses.
@@ -26,21 +26,14 @@ const defaultTerraform = "1.15.5"
 
 // CLI is a Terraform or an OpenTofu.
 type CLI struct {
+	terraform.Release
 	Path     string
-	Version  *version.Version
 	OpenTofu bool
 }
 
-func (c CLI) String() string {
-	if c.OpenTofu {
-		return "OpenTofu " + c.Version.String()
-	}
-	return "Terraform " + c.Version.String()
-}
-
-// Has reports whether c is at least the given release.
-func (c CLI) Has(release string) bool {
-	return c.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(release)))
+// Has reports whether c has a feature, given as the release that brought it.
+func (c CLI) Has(feature string) bool {
+	return c.AtLeast(feature)
 }
 
 // Registry returns the host that c assumes in a provider's source address.
@@ -98,8 +91,6 @@ func download(ctx context.Context, dir, release string) error {
 	return err
 }
 
-var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
-
 func inspect(ctx context.Context, program string) (CLI, error) {
 	path, err := exec.LookPath(program)
 	if err != nil {
@@ -108,13 +99,6 @@ func inspect(ctx context.Context, program string) (CLI, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return CLI{}, err
 	}
-	cmd := exec.CommandContext(ctx, path, "version")
-	cmd.Env = append(os.Environ(), "CHECKPOINT_DISABLE=1")
-	output, err := cmd.Output()
-	match := versionLine.FindSubmatch(output)
-	if match == nil {
-		return CLI{}, errors.Join(fmt.Errorf("%s did not say its version", path), err)
-	}
-	release, err := version.NewVersion(string(match[2]))
-	return CLI{Path: path, Version: release, OpenTofu: string(match[1]) == "OpenTofu"}, err
+	release, err := terraform.CLI{Program: path}.Release(ctx)
+	return CLI{Release: release, Path: path, OpenTofu: release.Product == terraform.OpenTofu}, err
 }

@@ -57,7 +57,7 @@ func (c CLI) keyArgs(ctx context.Context) ([]string, error) {
 	if len(variables) == 0 {
 		return nil, nil
 	}
-	if release, err := c.Release(ctx); err != nil || release.Product != "OpenTofu" {
+	if release, err := c.Release(ctx); err != nil || release.Product != OpenTofu {
 		return nil, err
 	}
 	return variables, nil

@@ -10,11 +10,29 @@ import (
 	"github.com/hashicorp/go-version"
 )
 
+// Product is the name that an engine gives itself.
+type Product string
+
+// The products.
+const (
+	Terraform Product = "Terraform"
+	OpenTofu  Product = "OpenTofu"
+)
+
 // Release is which engine runs, in which version.
 type Release struct {
-	// Product is "Terraform" or "OpenTofu".
-	Product string
+	Product Product
 	Version *version.Version
+}
+
+func (r Release) String() string {
+	return fmt.Sprintf("%s %s", r.Product, r.Version)
+}
+
+// AtLeast reports whether r is the given version or a later one. A prerelease
+// counts as the version that it leads to.
+func (r Release) AtLeast(oldest string) bool {
+	return r.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(oldest)))
 }
 
 var releaseLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
@@ -34,7 +52,7 @@ func (c CLI) Release(ctx context.Context) (Release, error) {
 		return Release{}, fmt.Errorf("%s did not say its version", engine.Program)
 	}
 	v, err := version.NewVersion(string(match[2]))
-	return Release{string(match[1]), v}, err
+	return Release{Product(match[1]), v}, err
 }
 
 // OtherWorkspaces returns the backend's workspaces, but for the selected one.
