@@ -5,10 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/zclconf/go-cty/cty"
@@ -63,7 +61,6 @@ func (a allocator[V]) resource() resourceDefinition {
 		"renames": schema.MapAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: renamesDescription},
 		"reuse": schema.StringAttribute{
 			Optional:            true,
-			Validators:          []validator.String{stringvalidator.OneOf(string(allocate.NextApply), string(allocate.Immediately), string(allocate.Never))},
 			MarkdownDescription: "How soon the value of a key that is removed or moved may go to another key: `\"next_apply\"` (the default), `\"immediately\"` or `\"never\"`.",
 		},
 		"movable": schema.ListAttribute{
@@ -156,8 +153,11 @@ func (a allocator[V]) request(args *arguments) (allocate.Allocator[V], allocate.
 	return rules, req
 }
 
-// parseReuse leaves the check to the attribute's validator.
 func parseReuse(v cty.Value) (allocate.Reuse, error) {
+	choices := []string{string(allocate.NextApply), string(allocate.Immediately), string(allocate.Never)}
+	if !slices.Contains(choices, v.AsString()) {
+		return "", problem.Newf("No such choice", "", "value must be one of %s%s", problem.Names(choices), problem.Suggest(v.AsString(), choices))
+	}
 	return allocate.Reuse(v.AsString()), nil
 }
 

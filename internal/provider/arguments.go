@@ -19,13 +19,11 @@ import (
 // arguments is the attributes of a configuration, a state or an import id. It
 // gathers what is wrong with them, so that the user sees it all at once.
 //
-// It holds them in the protocol's encoding, which both the framework's values and
-// cty's convert to and from.
+// It holds them in the protocol's encoding, and decodes only those that are read.
 type arguments struct {
-	objectType tftypes.Type
-	types      map[string]cty.Type
-	encoded    wire.Object
-	decoded    map[string]cty.Value
+	types   map[string]cty.Type
+	encoded wire.Object
+	decoded map[string]cty.Value
 
 	problems, warnings problem.List
 	// unknown names the lists, maps and scalars read so far that are not wholly known.
@@ -34,27 +32,35 @@ type arguments struct {
 
 // readEncoded reads an object of a schema's type as the protocol sends it. It may be null.
 func readEncoded(ctx context.Context, schemaType attr.Type, object *tfprotov6.DynamicValue) *arguments {
-	a := &arguments{objectType: schemaType.TerraformType(ctx), decoded: map[string]cty.Value{}}
-	a.types = ctyType(a.objectType).AttributeTypes()
-	var err error
-	a.encoded, err = wire.Split(bytesOf(object))
-	a.problems.Add(err)
-	return a
-}
-
-// readValue is readEncoded for an object that the framework hands over.
-func readValue(ctx context.Context, schemaType attr.Type, object tftypes.Value) *arguments {
-	encoded, err := tfprotov6.NewDynamicValue(schemaType.TerraformType(ctx), object)
-	a := readEncoded(ctx, schemaType, &encoded)
-	a.problems.Add(err)
-	return a
-}
-
-func bytesOf(v *tfprotov6.DynamicValue) []byte {
-	if v == nil {
-		return nil
+	t := ctyType(schemaType.TerraformType(ctx))
+	a := &arguments{types: t.AttributeTypes(), decoded: map[string]cty.Value{}}
+	encoded, err := messagePack(object, t)
+	if err == nil {
+		a.encoded, err = wire.Split(encoded)
 	}
-	return v.MsgPack
+	a.problems.Add(err)
+	return a
+}
+
+// messagePack returns the MessagePack of a value of type t, which the protocol also
+// allows to come as JSON. It is empty for a value that is absent.
+func messagePack(v *tfprotov6.DynamicValue, t cty.Type) ([]byte, error) {
+	switch {
+	case v == nil:
+		return nil, nil
+	case len(v.MsgPack) == 0 && len(v.JSON) > 0:
+		return wire.FromJSON(v.JSON, t)
+	default:
+		return v.MsgPack, nil
+	}
+}
+
+func decode(v *tfprotov6.DynamicValue, t cty.Type) (cty.Value, error) {
+	encoded, err := messagePack(v, t)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return wire.Decode(encoded, t)
 }
 
 // ctyType converts a type of a schema. Both libraries write types in the same JSON.
@@ -74,6 +80,15 @@ func checkRequired[A interface{ IsRequired() bool }](a *arguments, attributes ma
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		if attributes[name].IsRequired() && a.get(name).IsNull() {
 			a.refuse(name, problem.Newf("Required argument is null", name, "%s is null, but it is required. Give it a value", name))
+		}
+	}
+}
+
+// checkReadOnly refuses a configuration that sets a computed attribute.
+func checkReadOnly[A interface{ IsComputed() bool }](a *arguments, attributes map[string]A) {
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		if attributes[name].IsComputed() && !a.get(name).IsNull() {
+			a.problems.Reportf("Attribute is read-only", name, "%s is read-only, because the provider computes it. Remove it from the configuration", name)
 		}
 	}
 }
@@ -127,17 +142,4 @@ func (a *arguments) answer(result computed) *tfprotov6.DynamicValue {
 	encoded, err := object.Join()
 	a.problems.Add(err)
 	return &tfprotov6.DynamicValue{MsgPack: encoded}
-}
-
-// store puts the answer in a plan or state of the framework, unless there are problems.
-func (a *arguments) store(result computed, target *tftypes.Value) {
-	answer := a.answer(result)
-	if answer == nil {
-		return
-	}
-	if object, err := answer.Unmarshal(a.objectType); err != nil {
-		a.problems.Add(err)
-	} else {
-		*target = object
-	}
 }

@@ -15,13 +15,11 @@ type dataSourceDefinition struct {
 	read func(context.Context, *arguments) computed
 }
 
-// frameworkDataSource makes a framework data source of a definition.
+// frameworkDataSource gives the framework a definition's schema.
 type frameworkDataSource struct {
 	name string
 	dataSourceDefinition
 }
-
-var _ datasource.DataSourceWithValidateConfig = frameworkDataSource{}
 
 func (d frameworkDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
 	resp.TypeName = d.name
@@ -31,19 +29,8 @@ func (d frameworkDataSource) Schema(_ context.Context, _ datasource.SchemaReques
 	resp.Schema = d.schema
 }
 
-// ValidateConfig reports what is already known to be wrong. Otherwise a read
-// that Terraform defers would fail half way through the apply.
-func (d frameworkDataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	args := readValue(ctx, d.schema.Type(), req.Config.Raw)
-	d.run(ctx, args)
-	resp.Diagnostics.Append(args.diagnostics()...)
-}
-
-func (d frameworkDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	args := readValue(ctx, d.schema.Type(), req.Config.Raw)
-	args.store(d.run(ctx, args), &resp.State.Raw)
-	resp.Diagnostics.Append(args.diagnostics()...)
-}
+// Read is required by the framework, but the fast path answers its calls.
+func (frameworkDataSource) Read(context.Context, datasource.ReadRequest, *datasource.ReadResponse) {}
 
 func (d dataSourceDefinition) run(ctx context.Context, args *arguments) computed {
 	checkRequired(args, d.schema.Attributes)

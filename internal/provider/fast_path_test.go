@@ -5,11 +5,10 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -27,10 +26,6 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func frameworkAlone() tfprotov6.ProviderServer {
-	return providerserver.NewProtocol6(New("test"))()
-}
-
 // session plays Terraform's part for one construct, and writes down every answer.
 type session struct {
 	t          *testing.T
@@ -38,9 +33,14 @@ type session struct {
 	name       string
 	objectType cty.Type
 	answers    []string
+	// json sends values in the protocol's JSON, in place of its MessagePack.
+	json bool
 }
 
 func (s *session) encode(v cty.Value) *tfprotov6.DynamicValue {
+	if s.json {
+		return asJSON(v, s.objectType)
+	}
 	return &tfprotov6.DynamicValue{MsgPack: must(msgpack.Marshal(v, s.objectType))}
 }
 
@@ -64,7 +64,7 @@ func (s *session) note(diags []*tfprotov6.Diagnostic, answer *tfprotov6.DynamicV
 		ok = ok && d.Severity != tfprotov6.DiagnosticSeverityError
 	}
 	if ok && answer != nil {
-		v = must(msgpack.Unmarshal(answer.MsgPack, s.objectType))
+		v = must(decode(answer, s.objectType))
 		s.answers = append(s.answers, v.GoString())
 	}
 	return v, ok
@@ -104,125 +104,60 @@ func (s *session) apply(state cty.Value, expression string) cty.Value {
 	return state
 }
 
-func newSession(t *testing.T, server tfprotov6.ProviderServer, name string) *session {
-	return &session{t: t, server: server, name: name, objectType: ctyType(resources[name].schema.Type().TerraformType(t.Context()))}
+func newSession(t *testing.T, name string) *session {
+	return &session{t: t, server: NewServer("test"), name: name, objectType: ctyType(resources[name].schema.Type().TerraformType(t.Context()))}
 }
 
-// compareWays runs a script on the fast path and on the framework alone. The
-// scripts leave out a required argument that is null and a write-only one on an
-// old release, for which the framework repeats our error in its own words.
-func compareWays(t *testing.T, name string, script func(tfprotov6.ProviderServer) []string) {
-	t.Helper()
-	fast, framework := script(NewServer("test")), script(frameworkAlone())
-	if len(fast) == 0 || !slices.Equal(fast, framework) {
-		t.Errorf("%s: the fast path answers\n%s\nand the framework\n%s", name, strings.Join(fast, "\n"), strings.Join(framework, "\n"))
-	}
+// asJSON returns a value in the protocol's other encoding.
+func asJSON(v cty.Value, t cty.Type) *tfprotov6.DynamicValue {
+	return &tfprotov6.DynamicValue{JSON: must(ctyjson.Marshal(v, t))}
 }
 
-func TestFastResourcesAnswerAsTheFrameworkDoes(t *testing.T) {
-	edits := map[string][]string{
-		"keyed_pins": {
-			`{items={a={version=1, content=[0.1, null, toset(["x"])]}, b={version=9007199254740993, content={}}}}`,
-			`{items={a={version=unknown, content=[0.1, null, toset(["x"])]}, b={version=9007199254740993, content={}}}}`,
-			`{items_wo={a={version=2, content="new"}, b={version=3, content={}}}, hold=["a"], ignore=["x"]}`,
-			`{items_wo={a={version=2, content=unknown}, c={version=3, content={}}}, renames={b="cc"}}`,
-			`{items_wo=unknown}`, `{items_wo={}, items={}}`, `{}`, `{items=[1], preset="aws", hold=[""]}`, `{items={}, versions={}}`,
-		},
-		"keyed_slots": {
-			`{keys=["a", "b"], min=9007199254740991}`, `{keys=["b", "c"], reuse="never"}`, `{keys=["b", "d"], max=unknown}`,
-			`{keys=["b"], max=5}`, `{keys=unknown}`, `{keys=["a", "a", ""]}`, `{keys=[], reuse="soon"}`,
-		},
-		"keyed_guard": {`{keys=["a", "b"], protect=["a"]}`, `{keys=["b"]}`, `{keys=["a"], removable=["b"]}`},
-		"keyed_rollout": {
-			`{keys=["a", "b"], latest="1", release="one"}`, `{keys=["a", "b"], latest=unknown, release="one"}`,
-			`{keys=["a", "b"], latest=unknown, release="two", promoted=["a"]}`, `{keys=["a", "b"], latest="2", release="two", promoted=["a"]}`,
-			`{keys=["a"], latest="3", release="two", promoted=["b"]}`,
-		},
-		"keyed_priorities": {`{order=["a"], min=100}`, `{order=["z", "a"], min=100}`, `{order=["a", "b"]}`},
-		"keyed_placement":  {`{keys=["a", "b"], targets=["x", "y"]}`, `{keys=["a", "b"], targets=["x"]}`},
-		"keyed_cidrs":      {`{keys=["a"], ranges=["10.0.0.0/16"], prefix_length=24}`, `{keys=["a"], ranges=["10.1.0.0/16"], prefix_length=24, movable=["a"]}`},
+func TestResourcesReadJSON(t *testing.T) {
+	s := newSession(t, "keyed_guard")
+	s.json = true
+	state := s.apply(s.object(`null`), `{keys=["a", "b"], max_removals=9007199254740991}`)
+	if want := s.object(`{keys=["a", "b"], max_removals=9007199254740991, result={a="a", b="b"}}`); !state.RawEquals(want) {
+		t.Error(s.answers)
 	}
-	for name := range fastResources {
-		compareWays(t, name, func(server tfprotov6.ProviderServer) []string {
-			s := newSession(t, server, name)
-			state := s.object(`null`)
-			for _, edit := range edits[name] {
-				state = s.apply(state, edit)
-			}
-			s.apply(state, `null`)
-			s.apply(s.object(`{}`), edits[name][0])
-			return s.answers
-		})
-	}
+	s.apply(state, `{keys=["a"]}`)
+	s.apply(state, `{keys=["a", "a"]}`)
+	s.apply(state, `null`)
+	s.expect(`This plan drops the protected key "b"`, `Duplicate key "a"`, "destroys the guard")
 }
 
-func TestFastDataSourcesAnswerAsTheFrameworkDoes(t *testing.T) {
-	configs := map[string][]string{
-		"keyed_map": {
-			`{items=[{n="b", x=null}, {n=1, x=[0.1, null]}], key="n", attributes=["x"]}`, `{items=toset(["a"]), key=".", attributes=["*"]}`,
-			`{items=[], key="n"}`, `{items=["a", "a"], key="."}`, `{items=[], key="n", result={}}`,
-		},
-		"keyed_fingerprints": {`{items={k={a=0.1, b=0}}, zero_is_unset=true}`, `{items={}, preset="aws"}`},
-		"keyed_pins":         {`{items={with={version=2, content=true}, without={content=true}}}`, `{items={}, previous=[]}`},
+func TestDataSourcesReadJSON(t *testing.T) {
+	s := &session{t: t, json: true, objectType: ctyType(mapDataSource.schema.Type().TerraformType(t.Context()))}
+	config := s.encode(s.object(`{items=[{n="b"}, {n=1}], key="n"}`))
+	read := must(NewServer("test").ReadDataSource(t.Context(), &tfprotov6.ReadDataSourceRequest{TypeName: "keyed_map", Config: config}))
+	state, ok := s.note(read.Diagnostics, read.State)
+	if !ok {
+		t.Fatal(s.answers)
 	}
-	for name := range fastDataSources {
-		compareWays(t, name, func(server tfprotov6.ProviderServer) []string {
-			s := &session{t: t, objectType: ctyType(dataSources[name].schema.Type().TerraformType(t.Context()))}
-			for _, expression := range configs[name] {
-				config := s.encode(s.object(expression))
-				validated := must(server.ValidateDataResourceConfig(t.Context(), &tfprotov6.ValidateDataResourceConfigRequest{TypeName: name, Config: config}))
-				if _, ok := s.note(validated.Diagnostics, nil); ok {
-					read := must(server.ReadDataSource(t.Context(), &tfprotov6.ReadDataSourceRequest{TypeName: name, Config: config}))
-					s.note(read.Diagnostics, read.State)
-				}
-			}
-			return s.answers
-		})
-	}
+	testkit.ExpectValue(t, state.GetAttr("ordered_keys"), nil, `tolist(["b", "1"])`)
 }
 
-func TestFastFunctionsAnswerAsTheFrameworkDoes(t *testing.T) {
-	calls := map[string][]string{
-		"key_by":       {`[[{n="a", x=unknown, y=null}, {n=0.1}], "n"]`, `[[{n="a"}, {n="a"}], "n"]`, `[null, "n"]`, `[unknown, "n"]`, `[[], "{"]`},
-		"positions":    {`[["a", "b"], "."]`, `[{a="b"}, "."]`},
-		"ordered_keys": {`[["b", "a"], "."]`, `[[unknown_string], "."]`},
-		"group_by":     {`[[{n="a"}, {n="a", x=1}], "n"]`},
-		"zip_by":       {`[{a=["x"], b=unknown_list}, "a"]`},
-		"cross_by":     {`[{a=["x"], b=toset([1, 2])}, "{a}{b}"]`},
-		"flatten_by":   {`[[{n="a", c=["x"]}], "c", "{parent.n}/{child}"]`},
-		"fingerprint":  {`[9007199254740993]`, `[{a=1}, {ignore=["a"]}]`, `[1, null]`, `[1, {}, {}]`, `[1, {ignroe=[]}]`},
-		"fingerprints": {`[{a=1, b=unknown}]`},
-		"resolve_pins": {`[{a={version=1, content=1}}, {}]`, `[{}, []]`},
-		"decode_csv":   {`["a,b\n1,2"]`, `["a\n"]`, `["1,2", {header_line=1}]`, `["1,2"]`, `["a", {separator=unknown}]`},
+func TestFunctionsReadJSON(t *testing.T) {
+	call := func(items *tfprotov6.DynamicValue) *tfprotov6.CallFunctionResponse {
+		return must(NewServer("test").CallFunction(t.Context(), &tfprotov6.CallFunctionRequest{
+			Name: "key_by", Arguments: []*tfprotov6.DynamicValue{items, asJSON(cty.StringVal("n"), cty.String)},
+		}))
 	}
-	for name, f := range functions {
-		compareWays(t, name, func(server tfprotov6.ProviderServer) (answers []string) {
-			for _, call := range calls[name] {
-				req := &tfprotov6.CallFunctionRequest{Name: name}
-				for i, arg := range testkit.Value(t, call).AsValueSlice() {
-					parameter := f.allParameters()[min(i, len(f.allParameters())-1)]
-					encoded := must(msgpack.Marshal(arg, ctyType(parameter.GetType().TerraformType(t.Context()))))
-					req.Arguments = append(req.Arguments, &tfprotov6.DynamicValue{MsgPack: encoded})
-				}
-				if resp := must(server.CallFunction(t.Context(), req)); resp.Error != nil {
-					answers = append(answers, fmt.Sprint(*resp.Error.FunctionArgument, resp.Error.Text))
-				} else {
-					answers = append(answers, must(msgpack.Unmarshal(resp.Result.MsgPack, ctyType(f.returns.GetType().TerraformType(t.Context())))).GoString())
-				}
-			}
-			return answers
-		})
+	got, err := decode(call(asJSON(testkit.Value(t, `[{n="a", x=0.5}]`), cty.DynamicPseudoType)).Result, cty.DynamicPseudoType)
+	testkit.ExpectValue(t, got, err, `{a={n="a", x=0.5}}`)
+	if resp := call(&tfprotov6.DynamicValue{JSON: []byte(`{"value":`)}); resp.Error == nil {
+		t.Errorf("malformed JSON gave %v", resp.Result)
 	}
 }
 
 // unsupported returns the fields of a schema, an attribute or a parameter that are
 // set, although the fast path does not act on them. A field that a later framework
 // adds is unsupported until it is listed here.
-func unsupported(described any, alsoSupported ...string) (fields []string) {
-	supported := slices.Concat(alsoSupported, []string{
+func unsupported(described any) (fields []string) {
+	supported := []string{
 		"Attributes", "Name", "ElementType", "Required", "Optional", "Computed", "WriteOnly", "Sensitive",
 		"Description", "MarkdownDescription", "AllowNullValue", "AllowUnknownValues",
-	})
+	}
 	v := reflect.ValueOf(described)
 	for _, field := range reflect.VisibleFields(v.Type()) {
 		if !v.FieldByIndex(field.Index).IsZero() && !slices.Contains(supported, field.Name) {
@@ -233,32 +168,28 @@ func unsupported(described any, alsoSupported ...string) (fields []string) {
 }
 
 func TestFastPathSkipsNoFeatureOfASchema(t *testing.T) {
-	check := func(where string, described any, alsoSupported ...string) {
-		if fields := unsupported(described, alsoSupported...); fields != nil {
+	check := func(where string, described any) {
+		if fields := unsupported(described); fields != nil {
 			t.Errorf("%s has %v, which the fast path would ignore", where, fields)
 		}
 	}
-	var checkAttributes func(where string, attributes map[string]schema.Attribute, validated map[string]bool)
-	checkAttributes = func(where string, attributes map[string]schema.Attribute, validated map[string]bool) {
+	var checkAttributes func(where string, attributes map[string]schema.Attribute)
+	checkAttributes = func(where string, attributes map[string]schema.Attribute) {
 		for name, attribute := range attributes {
-			if validated[name] {
-				check(where+"."+name, attribute, "Validators")
-			} else {
-				check(where+"."+name, attribute)
-			}
+			check(where+"."+name, attribute)
 			if attribute.IsOptional() && attribute.IsComputed() {
 				t.Errorf("%s.%s is optional and computed, but the fast path never reads the proposed state", where, name)
 			}
 			if nested, ok := attribute.(schema.SingleNestedAttribute); ok {
-				checkAttributes(where+"."+name, nested.Attributes, nil)
+				checkAttributes(where+"."+name, nested.Attributes)
 			}
 		}
 	}
-	for name := range fastResources {
+	for name := range resources {
 		check(name, resources[name].schema)
-		checkAttributes(name, resources[name].schema.Attributes, withValidators)
+		checkAttributes(name, resources[name].schema.Attributes)
 	}
-	for name := range fastDataSources {
+	for name := range dataSources {
 		check("data "+name, dataSources[name].schema)
 		for attributeName, attribute := range dataSources[name].schema.Attributes {
 			check("data "+name+"."+attributeName, attribute)
@@ -271,7 +202,7 @@ func TestFastPathSkipsNoFeatureOfASchema(t *testing.T) {
 		}
 	}
 
-	if got := unsupported(resources["keyed_slots"].schema.Attributes["reuse"]); !slices.Equal(got, []string{"Validators"}) {
-		t.Errorf("the check should notice a validator, but found %v", got)
+	if got := unsupported(schema.StringAttribute{Optional: true, Default: stringdefault.StaticString("")}); !slices.Equal(got, []string{"Default"}) {
+		t.Errorf("the check should notice a default, but found %v", got)
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/function"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
@@ -75,7 +73,7 @@ func (f functionDefinition) call(ctx context.Context, encoded []*tfprotov6.Dynam
 	encoded = append(encoded, make([]*tfprotov6.DynamicValue, len(parameters)-len(encoded))...)
 	args := make([]cty.Value, len(parameters))
 	for i, p := range parameters {
-		arg, err := wire.Decode(bytesOf(encoded[i]), ctyType(p.GetType().TerraformType(ctx)))
+		arg, err := decode(encoded[i], ctyType(p.GetType().TerraformType(ctx)))
 		if err == nil {
 			err = value.CheckDepth(arg, value.Root(p.GetName()))
 		}
@@ -96,15 +94,15 @@ func (f functionDefinition) call(ctx context.Context, encoded []*tfprotov6.Dynam
 }
 
 // report points an error at the argument of its first problem. Terraform adds the full stop.
-func (f functionDefinition) report(err error) *function.FuncError {
+func (f functionDefinition) report(err error) *tfprotov6.FunctionError {
 	i := slices.IndexFunc(f.allParameters(), func(p function.Parameter) bool { return p.GetName() == problem.ArgumentOf(err) })
 	if i < 0 {
-		return function.NewFuncError(err.Error())
+		return &tfprotov6.FunctionError{Text: err.Error()}
 	}
-	return function.NewArgumentFuncError(int64(i), err.Error())
+	return &tfprotov6.FunctionError{Text: err.Error(), FunctionArgument: new(int64(i))}
 }
 
-// frameworkFunction makes a framework function of a definition.
+// frameworkFunction gives the framework a definition's signature.
 type frameworkFunction struct {
 	name string
 	functionDefinition
@@ -121,47 +119,5 @@ func (f frameworkFunction) Definition(_ context.Context, _ function.DefinitionRe
 	}
 }
 
-func (f frameworkFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
-	args := make([]attr.Value, len(f.parameters))
-	for i := range args {
-		resp.Error = function.ConcatFuncErrors(resp.Error, req.Arguments.GetArgument(ctx, i, &args[i]))
-	}
-	if f.options != nil {
-		var options types.Tuple
-		resp.Error = function.ConcatFuncErrors(resp.Error, req.Arguments.GetArgument(ctx, len(args), &options))
-		args = append(args, options.Elements()...)
-	}
-	if resp.Error != nil {
-		return
-	}
-	if result, err := f.callWithValues(ctx, args); err != nil {
-		resp.Error = f.report(err)
-	} else {
-		resp.Result = function.NewResultData(result)
-	}
-}
-
-// callWithValues is call for the framework's values.
-func (f frameworkFunction) callWithValues(ctx context.Context, args []attr.Value) (attr.Value, error) {
-	var encoded []*tfprotov6.DynamicValue
-	for _, arg := range args {
-		v, err := arg.ToTerraformValue(ctx)
-		if err != nil {
-			return nil, err
-		}
-		argument, err := tfprotov6.NewDynamicValue(arg.Type(ctx).TerraformType(ctx), v)
-		if err != nil {
-			return nil, err
-		}
-		encoded = append(encoded, &argument)
-	}
-	answer, err := f.call(ctx, encoded)
-	if err != nil {
-		return nil, err
-	}
-	result, err := tfprotov6.DynamicValue{MsgPack: answer}.Unmarshal(f.returns.GetType().TerraformType(ctx))
-	if err != nil {
-		return nil, err
-	}
-	return f.returns.GetType().ValueFromTerraform(ctx, result)
-}
+// Run is required by the framework, but the fast path answers its calls.
+func (frameworkFunction) Run(context.Context, function.RunRequest, *function.RunResponse) {}

@@ -24,8 +24,8 @@ var keyByFunction = functionDefinition{
 // keyByAttribute serves the usual call, a list of objects keyed by an attribute
 // that all have, by decoding only the keys and copying the items' bytes.
 func keyByAttribute(encoded []*tfprotov6.DynamicValue) []byte {
-	name, err := wire.Decode(bytesOf(encoded[1]), cty.String)
-	items, ok := wire.SplitObjects(bytesOf(encoded[0]))
+	name, err := decode(encoded[1], cty.String)
+	items, ok := wire.SplitObjects(encoded[0].MsgPack)
 	if err != nil || !ok || !name.IsKnown() || name.IsNull() || name.AsString() == "" ||
 		value.CheckDepth(cty.UnknownVal(items.Type), value.Root("items")) != nil {
 		return nil

@@ -1,10 +1,8 @@
 package provider
 
 import (
-	"fmt"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
@@ -13,7 +11,6 @@ import (
 )
 
 func TestKeyByShortcutChangesNothing(t *testing.T) {
-	fast, plain := NewServer("test"), providerserver.NewProtocol6(New("test"))()
 	for items, taken := range map[string]bool{
 		`[{n="b", x=null, y=unknown}, {n=1, z=toset([1]), s=unknown_string}, {n="\"é<"}]`: true,
 		`tolist([{n="a", x=[1]}, {n="b", x=[2]}])`:                                        true,
@@ -42,21 +39,16 @@ func TestKeyByShortcutChangesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		args := []*tfprotov6.DynamicValue{{MsgPack: list}, {MsgPack: []byte("\xa1n")}}
-		outcome := func(server tfprotov6.ProviderServer) string {
-			resp, err := server.CallFunction(t.Context(), &tfprotov6.CallFunctionRequest{Name: "key_by", Arguments: args})
-			if err != nil {
-				t.Fatal(err)
-			} else if resp.Error != nil {
-				return resp.Error.Text
+		short := keyByAttribute(args)
+		if (short != nil) != taken {
+			t.Errorf("%s: the shortcut is taken: %t", items, !taken)
+		}
+		if short != nil {
+			full := must(keyByFunction.call(t.Context(), args))
+			got, want := must(msgpack.Unmarshal(short, cty.DynamicPseudoType)), must(msgpack.Unmarshal(full, cty.DynamicPseudoType))
+			if !got.RawEquals(want) {
+				t.Errorf("%s: got %#v, want %#v", items, got, want)
 			}
-			v, err := msgpack.Unmarshal(resp.Result.MsgPack, cty.DynamicPseudoType)
-			return fmt.Sprintf("%#v %v", v, err)
-		}
-		if got, want := outcome(fast), outcome(plain); got != want {
-			t.Errorf("%s: got %s, want %s", items, got, want)
-		}
-		if got := keyByAttribute(args) != nil; got != taken {
-			t.Errorf("%s: the shortcut is taken: %t", items, got)
 		}
 	}
 }

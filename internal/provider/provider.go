@@ -2,10 +2,10 @@
 // conversions only, with a file for each resource, data source and function.
 //
 // The core works on cty values, so each of those is a definition that takes its
-// arguments and returns its results as cty values. The adapters in
-// resource.go, data_source.go and function.go make framework resources, data
-// sources and functions of the definitions. fast_path.go answers some calls
-// without the framework, from the same definitions.
+// arguments and returns its results as cty values. fast_path.go answers
+// Terraform's calls from the definitions, and the adapters in resource.go,
+// data_source.go and function.go describe them to the framework. To add a
+// construct, write its file and name it in one of the maps below.
 package provider
 
 import (
@@ -23,10 +23,7 @@ import (
 // Address is the provider's source address in the Terraform registry.
 const Address = "registry.terraform.io/" + registry.Source
 
-// New returns the provider. It is complete without the fast path of [NewServer].
-func New(version string) provider.ProviderWithFunctions {
-	return keyedProvider{version}
-}
+var _ provider.ProviderWithFunctions = keyedProvider{}
 
 type keyedProvider struct {
 	version string

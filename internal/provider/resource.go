@@ -12,17 +12,16 @@ import (
 // needs an entry in UpgradeState, and leaves the old version's fixtures in place.
 const schemaVersion = 1
 
-// frameworkResource makes a framework resource of a definition.
+// frameworkResource gives the framework a definition's schema, and lets it import
+// and upgrade the state.
 type frameworkResource struct {
 	name string
 	resourceDefinition
 }
 
 var (
-	_ resource.ResourceWithValidateConfig = frameworkResource{}
-	_ resource.ResourceWithModifyPlan     = frameworkResource{}
-	_ resource.ResourceWithImportState    = frameworkResource{}
-	_ resource.ResourceWithUpgradeState   = frameworkResource{}
+	_ resource.ResourceWithImportState  = frameworkResource{}
+	_ resource.ResourceWithUpgradeState = frameworkResource{}
 )
 
 func (r frameworkResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -34,47 +33,20 @@ func (r frameworkResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 	resp.Schema.Version = schemaVersion
 }
 
-func (r frameworkResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	args := readValue(ctx, r.schema.Type(), req.Config.Raw)
-	r.validateConfig(args, req.ClientCapabilities.WriteOnlyAttributesAllowed)
-	resp.Diagnostics.Append(args.diagnostics()...)
-}
+// The framework requires these four methods, but the fast path answers their calls.
 
-// ModifyPlan reads the arguments from the plan, which has their defaults and the
-// work of their plan modifiers. Only the configuration has the write-only ones.
-func (r frameworkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	args := readValue(ctx, r.schema.Type(), req.Plan.Raw)
-	if !args.isNull() {
-		for _, name := range r.writeOnly() {
-			args.encoded[name] = readValue(ctx, r.schema.Type(), req.Config.Raw).encoded[name]
-		}
-	}
-	if result := r.planChange(ctx, args, readValue(ctx, r.schema.Type(), req.State.Raw)); result != nil {
-		args.store(result, &resp.Plan.Raw)
-	}
-	resp.Diagnostics.Append(args.diagnostics()...)
-}
-
-// Create stores the plan. That has no unknowns left, because Terraform has just
-// planned again with every argument known.
-func (frameworkResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	resp.State.Raw = req.Plan.Raw
-}
-
-// Read has nothing to refresh.
-func (frameworkResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
-
-// Update stores the plan, as Create does.
-func (frameworkResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	resp.State.Raw = req.Plan.Raw
-}
-
-// Delete has nothing to do, since the framework removes the state.
+func (frameworkResource) Create(context.Context, resource.CreateRequest, *resource.CreateResponse) {}
+func (frameworkResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse)       {}
+func (frameworkResource) Update(context.Context, resource.UpdateRequest, *resource.UpdateResponse) {}
 func (frameworkResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
 
 func (r frameworkResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	id := readEncoded(ctx, r.schema.Type(), nil)
-	id.store(r.memory.parseID(id, req.ID), &resp.State.Raw)
+	if state := id.answer(r.memory.parseID(id, req.ID)); state != nil {
+		var err error
+		resp.State.Raw, err = state.Unmarshal(r.schema.Type().TerraformType(ctx))
+		id.problems.Add(err)
+	}
 	if id.failed() {
 		resp.Diagnostics.AddError("Invalid import id", fmt.Sprintf(
 			"The id can't be imported: %s.\n\nPass a JSON object with what the resource remembers, such as %s. "+

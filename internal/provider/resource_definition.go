@@ -50,6 +50,7 @@ func (m memory) checkComplete(stored *arguments) {
 
 func (d resourceDefinition) validateConfig(args *arguments, writeOnlyAllowed bool) {
 	checkRequired(args, d.schema.Attributes)
+	checkReadOnly(args, d.schema.Attributes)
 	for _, name := range d.writeOnly() {
 		if !writeOnlyAllowed && !args.get(name).IsNull() {
 			args.problems.Reportf("Write-only arguments are not supported", name,

@@ -1,18 +1,11 @@
 package provider
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/zclconf/go-cty/cty"
 )
 
 func (s *session) expect(phrases ...string) {
@@ -50,6 +43,8 @@ func TestEachProblemUnderlinesItsCause(t *testing.T) {
 		{"keyed_slots", two, `keys=["a", "a"], min=0.5`, at("ERROR Duplicate key", "keys")},
 		{"keyed_slots", two, `keys=["a", "a"], min=0.5`, at("ERROR Number out of range", "min")},
 		{"keyed_slots", two, `keys=[` + strings.Repeat(`"", `, 13) + `]`, "ERROR 3 more problems"},
+		{"keyed_slots", two, two + `, reuse="nevr"`, at("ERROR No such choice", "reuse")},
+		{"keyed_slots", two, two + `, result={}`, at("ERROR Attribute is read-only", "result")},
 		{"keyed_pins", `items={}`, `items={}, ignore=["["], hold=[""]`, at("ERROR Malformed path", "ignore")},
 		{"keyed_pins", `items={}`, `items={}, ignore=["["], hold=[""]`, at("ERROR Blank value", "hold")},
 		{"keyed_pins", `items={}`, `items={batch={version=1, content=1}}, initial={bacth=1}`, at("WARNING Initial version for a key that is not configured", "initial")},
@@ -60,7 +55,7 @@ func TestEachProblemUnderlinesItsCause(t *testing.T) {
 		{"keyed_slots", `keys=["old"]`, `keys=["new"], renames={old="nwe"}`, at("WARNING Rename to a key that is not configured", "renames")},
 		{"keyed_pins", `items={old={version=1, content=1}}`, `items={new={version=2, content=1}}, renames={old="nwe"}`, `(did you mean "new"?)`},
 	} {
-		s := newSession(t, NewServer("test"), c.name)
+		s := newSession(t, c.name)
 		s.apply(s.apply(s.object(`null`), "{"+c.before+"}"), "{"+c.after+"}")
 		s.expect(c.want)
 	}
@@ -77,7 +72,7 @@ func TestDamagedStateIsNamedAsSuch(t *testing.T) {
 		{"keyed_priorities", `{result={a=1, b=1}}`, `{order=["a", "b"]}`, `"a" and "b" both have 1`},
 		{"keyed_cidrs", `{result={a="10.0.0.1/24"}}`, `{keys=[], ranges=[]}`, "is not aligned"},
 	} {
-		s := newSession(t, NewServer("test"), c[0])
+		s := newSession(t, c[0])
 		s.apply(s.object(c[1]), c[2])
 		s.expect("ERROR The state is damaged", c[3], "import it again")
 		if errors := strings.Count(strings.Join(s.answers, "\n"), "ERROR"); errors != 1 {
@@ -111,7 +106,7 @@ func TestBadImportIDs(t *testing.T) {
 		{"keyed_pins", `{"pins": {"a": null}}`, `pins["a"] is null`},
 		{"keyed_pins", `{"pins": {}, "preset": "aws"}`, "preset names no preset"},
 	} {
-		s := newSession(t, NewServer("test"), c[0])
+		s := newSession(t, c[0])
 		resp := must(s.server.ImportResourceState(t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: c[0], ID: c[1]}))
 		s.note(resp.Diagnostics, nil)
 		s.expect("ERROR Invalid import id", c[2], resources[c[0]].memory.example)
@@ -122,41 +117,11 @@ func TestBadImportIDs(t *testing.T) {
 }
 
 func TestStateWithoutAVersionOpens(t *testing.T) {
-	s := newSession(t, NewServer("test"), "keyed_slots")
+	s := newSession(t, "keyed_slots")
 	resp := must(s.server.UpgradeResourceState(t.Context(), &tfprotov6.UpgradeResourceStateRequest{
 		TypeName: s.name, RawState: &tfprotov6.RawState{JSON: []byte(`{"keys": ["a"], "result": {"a": 7}}`)},
 	}))
 	if got, _ := s.note(resp.Diagnostics, resp.UpgradedState); !got.RawEquals(s.object(`{keys=["a"], result={a=7}}`)) {
 		t.Error(s.answers)
 	}
-}
-
-// withResource is the provider with one other resource.
-type withResource struct {
-	keyedProvider
-	only frameworkResource
-}
-
-func (p withResource) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{func() resource.Resource { return p.only }}
-}
-
-func TestAdapterHonoursDefaultsAndRefusesADestroy(t *testing.T) {
-	echo := frameworkResource{"keyed_echo", resourceDefinition{
-		schema: schema.Schema{Attributes: map[string]schema.Attribute{
-			"input":  schema.StringAttribute{Optional: true, Computed: true, Default: stringdefault.StaticString("default")},
-			"result": schema.StringAttribute{Computed: true},
-		}},
-		validate:    func(*arguments) {},
-		plan:        func(_ context.Context, args, _ *arguments) computed { return computed{"result": args.get("input")} },
-		planDestroy: func(*arguments) error { return errors.New("it must stay") },
-	}}
-	s := &session{
-		t: t, name: echo.name, server: providerserver.NewProtocol6(withResource{only: echo})(),
-		objectType: cty.Object(map[string]cty.Type{"input": cty.String, "result": cty.String}),
-	}
-	if state := s.apply(s.apply(s.object(`null`), `{}`), `null`); !state.RawEquals(s.object(`{input="default", result="default"}`)) {
-		t.Error(s.answers)
-	}
-	s.expect("it must stay")
 }

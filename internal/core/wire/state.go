@@ -13,6 +13,15 @@ import (
 
 var errMisfit = errors.New("the state does not fit its schema")
 
+// FromJSON converts a value of type t from the protocol's other encoding.
+func FromJSON(text []byte, t cty.Type) ([]byte, error) {
+	v, err := ctyjson.Unmarshal(text, t)
+	if err != nil {
+		return nil, err
+	}
+	return Encode(v, t)
+}
+
 // FromState converts a resource's attributes, of object type t, from the JSON of a
 // state file. cty's decoder reads each level's JSON again for every level above
 // it, so it gets only the dynamic attributes, which carry their own types.
@@ -38,11 +47,7 @@ func attributeFromState(text json.RawMessage, t cty.Type) ([]byte, error) {
 		return nil, nil
 	}
 	if t == cty.DynamicPseudoType {
-		v, err := ctyjson.Unmarshal(text, t)
-		if err != nil {
-			return nil, err
-		}
-		return Encode(v, t)
+		return FromJSON(text, t)
 	}
 	var tree any
 	decoder := json.NewDecoder(bytes.NewReader(text))
