@@ -84,7 +84,5 @@ func (ps pins) of(t template) []pin {
 
 // feeds reports whether a group takes its version from the pin.
 func (p pin) feeds(g group) bool {
-	sources := g.Block.Sources(g.version, 0)
-	mayRead := slices.Contains(sources.Blocks, p.resource.Block.Name) || (sources.Hidden && g.Block.DependsOn(p.resource.Block))
-	return mayRead && g.Before.At(g.version).Value == p.version
+	return g.Block.MayFillFrom(g.version, p.resource.Block) && g.Before.At(g.version).Value == p.version
 }

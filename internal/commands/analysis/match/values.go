@@ -55,7 +55,6 @@ func setsSomething(t *plan.Instance) bool {
 func onlyConstantsAgree(p *pool, s, t *plan.Instance) bool {
 	isKey := func(label string) bool { return label != "" && !isIndex(label) }
 	return !p.renamed && len(p.old) == 1 && isKey(label(s)) && isKey(label(t)) && !slices.ContainsFunc(t.After.Leaves, func(l plan.Leaf) bool {
-		sources := t.Block.Sources(l.Column, 0)
-		return sources.Hidden || len(sources.Lists) > 0
+		return t.Block.Sources(l.Column, 0).MayReadList()
 	})
 }

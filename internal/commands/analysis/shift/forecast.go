@@ -173,14 +173,11 @@ func (f forecaster) findUnseenReferences() {
 }
 
 func (f forecaster) hides(x *plan.Instance, moving *plan.Block, shared map[string]bool) bool {
-	mayHold := func(l plan.Leaf) bool {
-		sources := x.Block.Sources(l.Column, 0)
-		return sources.Hidden || len(sources.Blocks) > 0
-	}
+	mayHold := func(l plan.Leaf) bool { return x.Block.Sources(l.Column, 0).MayReadObject() }
 	return !slices.ContainsFunc(x.Parents, func(parent *plan.Instance) bool { return parent.Block == moving }) &&
 		!slices.ContainsFunc(x.Before.Leaves, func(l plan.Leaf) bool { return shared[l.Value] && mayHold(l) }) &&
 		slices.ContainsFunc(x.Before.Leaves, func(l plan.Leaf) bool {
 			return l.Kind == plan.Text && mayHold(l) && len(x.LinkedIn(l.Column)) == 0 &&
-				(slices.Contains(x.Block.Sources(l.Column, 0).Blocks, moving.Name) || !f.changesInPlace(x.Block, l.Column))
+				(x.Block.Sources(l.Column, 0).Names(moving) || !f.changesInPlace(x.Block, l.Column))
 		})
 }

@@ -69,9 +69,8 @@ func shiftWithin(x *plan.Instance, list plan.NestedList) ([]takeover, string) {
 		if len(takeovers) == 0 {
 			continue
 		}
-		sources := x.Block.Sources(tag, 0)
 		facts := nesting{
-			byHand:   x.Block.Sets(tag) && !sources.Hidden && len(sources.Lists) == 0,
+			byHand:   x.Block.Sets(tag) && !x.Block.Sources(tag, 0).MayReadList(),
 			anchored: slices.ContainsFunc(takeovers, takeover.anchored), closed: closed(takeovers), fields: len(passing),
 			namePasses: slices.ContainsFunc(passing, func(c *plan.Column) bool { return c.Field() == "name" && f.distinct(c) }),
 			ownNameStays: slices.ContainsFunc(takeovers[0].giver.Before.Leaves, func(l plan.Leaf) bool {

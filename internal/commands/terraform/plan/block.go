@@ -103,7 +103,7 @@ func (b *Block) DependsOn(other *Block) bool {
 
 // RefersTo reports whether the configuration shows a reference from b to other.
 func (b *Block) RefersTo(other *Block) bool {
-	return slices.Contains(b.allSources().Blocks, other.Name)
+	return b.allSources().Names(other)
 }
 
 // Dependencies returns the other blocks of the plan on which b depends.
@@ -124,12 +124,25 @@ func (b *Block) Dependencies() (blocks []*Block) {
 // MayReadFrom reports whether the configuration could give b a value of other's,
 // as opposed to only waiting for it.
 func (b *Block) MayReadFrom(other *Block) bool {
-	return b.RefersTo(other) || (b.allSources().Hidden && b.recorded[other.Name])
+	return b.mayRead(b.allSources(), other)
+}
+
+// MayFillFrom is [Block.MayReadFrom] for one of b's columns.
+func (b *Block) MayFillFrom(c *Column, other *Block) bool {
+	return b.mayRead(b.Sources(c, 0), other)
+}
+
+func (b *Block) mayRead(sources Sources, other *Block) bool {
+	return sources.Names(other) || (sources.Hidden && b.DependsOn(other))
 }
 
 // IsKeyed reports whether the block is one of this provider's resources.
 func (b *Block) IsKeyed() bool {
-	return strings.HasPrefix(b.Type, "keyed_")
+	return isKeyedType(b.Type)
+}
+
+func isKeyedType(resourceType string) bool {
+	return strings.HasPrefix(resourceType, "keyed_")
 }
 
 // PlannedSignature is the same for blocks of one type that plan the same columns.

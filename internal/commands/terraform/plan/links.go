@@ -74,8 +74,7 @@ func (b *Block) findLinks(index *identities) {
 	for _, x := range b.Instances {
 		for _, l := range x.Before.Leaves {
 			if filled[l.Column]++; filled[l.Column] == 1 {
-				sources := b.Sources(l.Column, 0)
-				mayRefer[l.Column] = !l.Column.IsID() && (sources.Hidden || len(sources.Blocks) > 0)
+				mayRefer[l.Column] = !l.Column.IsID() && b.Sources(l.Column, 0).MayReadObject()
 			}
 			if !mayRefer[l.Column] || l.Kind == Bool {
 				continue
@@ -109,7 +108,7 @@ func (b *Block) findLinks(index *identities) {
 
 func (b *Block) newTally(r relation) *linkTally {
 	sources := b.Sources(r.column, 0)
-	direct := slices.Contains(sources.Blocks, r.parent.Name)
+	direct := sources.Names(r.parent)
 	// The old value came from the old configuration, which may have named a block that is gone.
 	recorded := b.recorded[r.parent.Name] && (sources.Hidden || r.parent.Vanished())
 	mine, theirs := b.Instances[0].Module.Path, r.parent.Instances[0].Module.Path

@@ -24,6 +24,21 @@ type Sources struct {
 	Hidden bool
 }
 
+// Names reports whether the expression refers to a block.
+func (s Sources) Names(b *Block) bool {
+	return slices.Contains(s.Blocks, b.Name)
+}
+
+// MayReadObject reports whether the value could come from some resource.
+func (s Sources) MayReadObject() bool {
+	return s.Hidden || len(s.Blocks) > 0
+}
+
+// MayReadList reports whether the value could come from some list.
+func (s Sources) MayReadList() bool {
+	return s.Hidden || len(s.Lists) > 0
+}
+
 // List is a variable, a local or a data source.
 type List struct {
 	// Name includes the module, as in module.network.var.zones.
@@ -185,7 +200,7 @@ func scalarsIn(v any) (scalars []string) {
 // It can't if it only reads variables, which the plan shows to hold its values.
 func (b *Block) MayComeFromPosition(c *Column) bool {
 	sources := b.Sources(c, 0)
-	if sources.Position || sources.Hidden || len(sources.Blocks) > 0 {
+	if sources.Position || sources.MayReadObject() {
 		return true
 	}
 	shown := map[string]bool{}
