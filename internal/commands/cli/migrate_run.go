@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,11 +12,11 @@ import (
 	"slices"
 	"syscall"
 
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
@@ -42,7 +41,7 @@ func runMigrate(cmd *cobra.Command, options rewrite.Options) error {
 		return err
 	}
 	r := &migrateRun{cmd: cmd, shared: options.Shared}
-	var before *tfjson.Plan
+	var before *plan.Plan
 	var instances []rewrite.Instance
 	if probes := migration.Probes(); len(probes) > 0 {
 		if r.cli, err = chooseCLI(cmd); err != nil {
@@ -78,7 +77,7 @@ func runMigrate(cmd *cobra.Command, options rewrite.Options) error {
 
 // survey returns the plan to compare with, and the values of the lists. They take a
 // plan each, because a probe is a pending change, which can put off a data source.
-func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*tfjson.Plan, []rewrite.Instance, error) {
+func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*plan.Plan, []rewrite.Instance, error) {
 	if err := r.checkRelease(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -98,14 +97,14 @@ func (r *migrateRun) survey(ctx context.Context, probes map[string][]byte) (*tfj
 	if err != nil {
 		return nil, nil, r.explainFailure(err)
 	}
-	if before.Complete != nil && !*before.Complete {
+	if before.Incomplete {
 		return nil, nil, errors.New("the plan is partial, and only a whole one proves the result. Check TF_CLI_ARGS_plan for a -target")
 	}
 
 	r.cli.Say("Reading the lists (plan 2 of 3).")
 	quick := r.cli
 	quick.PlanArgs = append(slices.Clip(quick.PlanArgs), "-refresh=false")
-	shown, failure := quick.PlanWithModuleBlocks(ctx, probes)
+	shown, failure := quick.PlanWithBlocks(ctx, probes)
 	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
 	probed, err := exactPlan(shown, nil)
 	if err != nil || (failure != nil && len(rewrite.ReadProbes(probed)) == 0) {
@@ -153,7 +152,7 @@ func (r *migrateRun) explainFailure(err error) error {
 var initAdvice = regexp.MustCompile(`(terraform|tofu)\s+init\b`)
 
 // writeAndProve writes the new files, and restores the old ones unless the plans agree.
-func (r *migrateRun) writeAndProve(ctx context.Context, result *rewrite.Result, before *tfjson.Plan) (comparison proof.Comparison, err error) {
+func (r *migrateRun) writeAndProve(ctx context.Context, result *rewrite.Result, before *plan.Plan) (comparison proof.Comparison, err error) {
 	if err := r.findSharedFiles(result.Files); err != nil {
 		return comparison, err
 	}
@@ -192,7 +191,9 @@ func (r *migrateRun) writeAndProve(ctx context.Context, result *rewrite.Result, 
 	} else if err != nil {
 		return comparison, err
 	}
-	if comparison = proof.Compare(before, after, result.Moves.NewAddress); len(comparison.Differences) > 0 {
+	if comparison, err = proof.Compare(before, after, result.Moves.NewAddress); err != nil {
+		return comparison, err
+	} else if len(comparison.Differences) > 0 {
 		r.printDisproof(comparison.Differences)
 		return comparison, errAttention
 	}
@@ -229,14 +230,13 @@ func realPath(path string) (string, error) {
 }
 
 // exactPlan takes the results of making a plan. It keeps numbers exact.
-func exactPlan(shown []byte, err error) (*tfjson.Plan, error) {
+func exactPlan(shown []byte, err error) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	var plan tfjson.Plan
-	plan.UseJSONNumber(true)
-	if err := json.Unmarshal(shown, &plan); err != nil {
+	p, err := plan.Decode(shown)
+	if err != nil {
 		return nil, fmt.Errorf("can't read the plan: %w", err)
 	}
-	return &plan, nil
+	return p, nil
 }

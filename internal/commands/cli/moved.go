@@ -38,7 +38,7 @@ func runMoved(cmd *cobra.Command, s subject) error {
 		cmd.PrintErrln(notRehearsed)
 	} else if len(r.Moves) > 0 {
 		s.cli.Say("Planning again, with the moved blocks...")
-		shown, err := s.cli.PlanWithBlocks(cmd.Context(), blocks)
+		shown, err := s.cli.PlanWithBlocks(cmd.Context(), map[string][]byte{".": blocks})
 		if v, err = s.judge(cmd, r.Remedy, shown, err); err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func runMoved(cmd *cobra.Command, s subject) error {
 func movedBlocks(moves []plan.Move) []byte {
 	var blocks bytes.Buffer
 	for _, move := range moves {
-		blocks.WriteString(address.MovedBlock(move.From.Traversal(), move.To.Traversal()) + "\n")
+		blocks.WriteString(address.MovedBlock(move.From, move.To) + "\n")
 	}
 	return blocks.Bytes()
 }

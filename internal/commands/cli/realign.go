@@ -83,7 +83,7 @@ func runRealign(cmd *cobra.Command, s subject) error {
 
 func stateEdit(r shift.Realignment) (edit state.Edit, err error) {
 	for _, move := range r.Moves {
-		edit.Moves = append(edit.Moves, state.Move{From: move.From, To: move.To[len(move.To)-1].Key.Index})
+		edit.Moves = append(edit.Moves, state.Move{From: move.From, To: move.To.Last().Key.Index})
 	}
 	objects := make([]state.Object, len(r.Objects))
 	for i, x := range r.Objects {

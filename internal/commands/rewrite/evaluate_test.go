@@ -1,7 +1,6 @@
 package rewrite_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -13,13 +12,14 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // evaluate stands in for the plan that shows the probes, in one module instance and
 // those below it. Every resource has an id and an output, and every data source has
 // its arguments.
-func evaluate(t *testing.T, m *source.Module, address string, arguments map[string]cty.Value, probes map[string][]byte) (instances []rewrite.Instance) {
+func evaluate(t *testing.T, m *source.Module, path address.Address, arguments map[string]cty.Value, probes map[string][]byte) (instances []rewrite.Instance) {
 	t.Helper()
 	scope := moduleScope(m, arguments)
 	if probe := probes[m.Dir]; probe != nil {
@@ -28,7 +28,7 @@ func evaluate(t *testing.T, m *source.Module, address string, arguments map[stri
 		if !ok || diags.HasErrors() {
 			t.Fatalf("%s\n%s", diags, probe)
 		}
-		instance := rewrite.Instance{Address: address, Values: map[string]cty.Value{}, Sensitive: map[string]bool{}}
+		instance := rewrite.Instance{Address: path, Values: map[string]cty.Value{}, Sensitive: map[string]bool{}}
 		for name, v := range valueOf(source.Argument(body.Blocks[0].Body, "input"), scope).AsValueMap() {
 			instance.Sensitive[name] = v.ContainsMarked()
 			if v, _ = v.UnmarkDeep(); v.IsKnown() && !v.IsNull() && v.Type().IsSetType() {
@@ -42,8 +42,8 @@ func evaluate(t *testing.T, m *source.Module, address string, arguments map[stri
 		if call.Child == nil {
 			continue
 		}
-		for suffix, inner := range expand(call, scope) {
-			instances = append(instances, evaluate(t, call.Child, strings.TrimPrefix(address+"."+call.Name+suffix, "."), argumentsOf(call, inner), probes)...)
+		for key, inner := range expand(call, scope) {
+			instances = append(instances, evaluate(t, call.Child, path.Child(address.Step{Name: call.Name, Key: key}), argumentsOf(call, inner), probes)...)
 		}
 	}
 	return instances
@@ -75,9 +75,9 @@ func moduleScope(m *source.Module, arguments map[string]cty.Value) *hcl.EvalCont
 		}
 		for _, block := range m.Blocks {
 			var objects []cty.Value
-			for suffix, inner := range expand(block, scope) {
+			for key, inner := range expand(block, scope) {
 				attributes := argumentsOf(block, inner)
-				attributes["id"], attributes["output"] = cty.StringVal(block.Name+suffix), valueOf(source.Argument(block.Body, "input"), inner)
+				attributes["id"], attributes["output"] = cty.StringVal(block.Name+key.String()), valueOf(source.Argument(block.Body, "input"), inner)
 				attributes["outputs"] = valueOf(source.Argument(block.Body, "defaults"), inner)
 				objects = append(objects, cty.ObjectVal(attributes))
 			}
@@ -89,12 +89,12 @@ func moduleScope(m *source.Module, arguments map[string]cty.Value) *hcl.EvalCont
 	return scope
 }
 
-// expand yields the index of each instance of a block, as an address spells it, and its scope.
-func expand(block *source.Block, scope *hcl.EvalContext) func(func(string, *hcl.EvalContext) bool) {
-	return func(yield func(string, *hcl.EvalContext) bool) {
+// expand yields the key of each instance of a block, and its scope.
+func expand(block *source.Block, scope *hcl.EvalContext) func(func(address.Key, *hcl.EvalContext) bool) {
+	return func(yield func(address.Key, *hcl.EvalContext) bool) {
 		count := source.Argument(block.Body, "count")
 		if count == nil {
-			yield("", scope)
+			yield(address.Key{}, scope)
 			return
 		}
 		v, _ := valueOf(count, scope).Unmark()
@@ -102,7 +102,7 @@ func expand(block *source.Block, scope *hcl.EvalContext) func(func(string, *hcl.
 		for i := range n {
 			inner := scope.NewChild()
 			inner.Variables = map[string]cty.Value{"count": cty.ObjectVal(map[string]cty.Value{"index": cty.NumberIntVal(int64(i))})}
-			yield(fmt.Sprintf("[%d]", i), inner)
+			yield(address.Index(i), inner)
 		}
 	}
 }

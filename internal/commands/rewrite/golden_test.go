@@ -47,7 +47,11 @@ func TestGolden(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 
-			if again, _ := rewritten(t, files, options); len(again.Files) > 0 {
+			again, errAgain := rewritten(t, files, options)
+			if fmt.Sprint(errAgain) != fmt.Sprint(err) {
+				t.Errorf("the first run's error is %v, and the second's is %v", err, errAgain)
+			}
+			if len(again.Files) > 0 {
 				t.Errorf("a second run changed %s:\n%s", again.Files[0].Path, again.Files[0].After)
 			}
 		})
@@ -124,7 +128,7 @@ func rewritten(t *testing.T, files fstest.MapFS, options rewrite.Options) (*rewr
 	if err != nil {
 		return &rewrite.Result{}, err
 	}
-	return migration.Rewrite(evaluate(t, config.Root(), "", nil, migration.Probes()))
+	return migration.Rewrite(evaluate(t, config.Root(), nil, nil, migration.Probes()))
 }
 
 func report(result *rewrite.Result, err error) string {

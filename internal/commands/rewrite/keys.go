@@ -221,7 +221,7 @@ func (m *module) keysOf(list hclsyntax.Expression, keyText string) ([][]string, 
 	for i, instance := range m.instances {
 		keys, err := collection.OrderedKeys(cty.TupleVal(m.items(instance, list)), key)
 		switch {
-		case err != nil && instance.Address != "":
+		case err != nil && len(instance.Address) > 0:
 			return nil, fmt.Errorf("in %s: %w", instance.Address, err)
 		case err != nil:
 			return nil, err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -18,7 +17,7 @@ type Moves struct {
 	// keys is an instance's old address → its key.
 	keys map[string]string
 	// stored lists the instances that need a moved block. Data sources are simply read again.
-	stored []hcl.Traversal
+	stored []address.Address
 }
 
 func (mv *Moves) add(m *module) {
@@ -27,10 +26,9 @@ func (mv *Moves) add(m *module) {
 	}
 	for i, instance := range m.instances {
 		for _, b := range m.remaining() {
-			block := parseAddress(strings.TrimPrefix(instance.Address+"."+b.Name, "."))
 			for index, key := range m.groupOf[b.Block].keys[i][:m.count(instance, b)] {
-				from := append(slices.Clone(block), hcl.TraverseIndex{Key: cty.NumberIntVal(int64(index))})
-				mv.keys[address.Format(from)] = key
+				from := instance.Address.Child(address.Step{Name: b.Name, Key: address.Index(index)})
+				mv.keys[from.String()] = key
 				if b.Type != "data" {
 					mv.stored = append(mv.stored, from)
 				}
@@ -42,26 +40,15 @@ func (mv *Moves) add(m *module) {
 // Len returns the number of moved blocks.
 func (mv *Moves) Len() int { return len(mv.stored) }
 
-// NewAddress returns the address that an instance has after the migration. It spells
-// equal addresses alike, whether they move or not.
-func (mv *Moves) NewAddress(old string) string {
-	if steps := parseAddress(old); steps != nil {
-		return address.Format(mv.follow(steps))
-	}
-	return old
-}
-
-func (mv *Moves) follow(old hcl.Traversal) hcl.Traversal {
-	steps := slices.Clone(old)
-	for i, step := range old {
-		if source.StepName(step) != "" {
-			continue
-		}
-		if key, ok := mv.keys[address.Format(old[:i+1])]; ok {
-			steps[i] = hcl.TraverseIndex{Key: cty.StringVal(key)}
+// NewAddress returns the address that an instance has after the migration.
+func (mv *Moves) NewAddress(old address.Address) address.Address {
+	moved := slices.Clone(old)
+	for i := range old {
+		if key, ok := mv.keys[old[:i+1].String()]; ok {
+			moved[i].Key = address.Name(key)
 		}
 	}
-	return steps
+	return moved
 }
 
 // blocks writes the moved blocks. Within a module that moves too, both addresses
@@ -69,9 +56,8 @@ func (mv *Moves) follow(old hcl.Traversal) hcl.Traversal {
 func (mv *Moves) blocks() string {
 	blocks := make([]string, len(mv.stored))
 	for i, old := range mv.stored {
-		to := mv.follow(old)
-		from := append(slices.Clone(to[:len(to)-1]), old[len(old)-1])
-		blocks[i] = address.MovedBlock(from, to)
+		to := mv.NewAddress(old)
+		blocks[i] = address.MovedBlock(to.WithKey(old.Last().Key), to)
 	}
 	return strings.Join(blocks, "\n")
 }
@@ -79,8 +65,9 @@ func (mv *Moves) blocks() string {
 // editImports gives import blocks the new addresses.
 func (mv *Moves) editImports(root *source.Module, edits fileEdits) {
 	for file, to := range importTargets(root) {
-		if old := source.Traversal(to); old != nil && address.Format(mv.follow(old)) != address.Format(old) {
-			edits.add(file, source.Replace(to.Range(), address.Format(mv.follow(old))))
+		old := address.FromTraversal(source.Traversal(to))
+		if moved := mv.NewAddress(old); !slices.Equal(moved, old) {
+			edits.add(file, source.Replace(to.Range(), moved.String()))
 		}
 	}
 }

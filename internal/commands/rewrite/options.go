@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
@@ -37,18 +35,20 @@ type selection struct {
 func (o Options) resolve(config *source.Config) (selection, error) {
 	s := selection{o, map[*source.Block]bool{}, map[*source.Block]string{}}
 	var problems problem.List
-	find := func(flag, address string) *source.Block {
-		if found := config.Find(parseAddress(address)); len(found) > 0 {
-			return found[len(found)-1]
+	find := func(flag, text string) *source.Block {
+		if path, err := address.Parse(text); err == nil {
+			if found := config.Find(path.Traversal()); len(found) > 0 {
+				return found[len(found)-1]
+			}
 		}
-		problems.Addf(flag, "%s names %q, but the root module and its local modules have no such block%s", flag, address, problem.Suggest(address, addresses(config)))
+		problems.Addf(flag, "%s names %q, but the root module and its local modules have no such block%s", flag, text, problem.Suggest(text, addresses(config)))
 		return nil
 	}
-	for _, address := range o.Only {
-		s.include(find("--only", address))
+	for _, text := range o.Only {
+		s.include(find("--only", text))
 	}
-	for _, address := range slices.Sorted(maps.Keys(o.Keys)) {
-		s.keys[find("--key", address)] = o.Keys[address]
+	for _, text := range slices.Sorted(maps.Keys(o.Keys)) {
+		s.keys[find("--key", text)] = o.Keys[text]
 	}
 	for _, list := range slices.Concat(o.Parallel, o.Rotate) {
 		if !slices.ContainsFunc(config.Modules, func(m *source.Module) bool { return mentions(m, list) }) {
@@ -102,13 +102,4 @@ func addresses(config *source.Config) (all []string) {
 		}
 	}
 	return all
-}
-
-// parseAddress returns nil for text that is not an address.
-func parseAddress(address string) hcl.Traversal {
-	steps, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil
-	}
-	return steps
 }

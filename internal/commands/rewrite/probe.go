@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
@@ -23,7 +22,7 @@ const probeName = "keyed_migrate_probe"
 // Instance is what a probe showed in one instance of a module.
 type Instance struct {
 	// Address is empty for the root module.
-	Address string
+	Address address.Address
 	// Values has an entry for each attribute of the probe's input.
 	Values map[string]cty.Value
 	// Sensitive is true for the values that have any sensitive part.
@@ -80,45 +79,26 @@ func (m *module) probeInputs() map[string]string {
 	return inputs
 }
 
-// ReadProbes returns the values in a plan that was made with the probes in place. The
-// plan must have been decoded with its numbers as [encoding/json.Number].
-func ReadProbes(probed *tfjson.Plan) (instances []Instance) {
-	for _, change := range probed.ResourceChanges {
-		if change.Type != "terraform_data" || change.Name != probeName {
+// ReadProbes returns the values in a plan that was made with the probes in place.
+func ReadProbes(probed *plan.Plan) (instances []Instance) {
+	for _, x := range probed.Instances {
+		if x.Step.Name != "terraform_data."+probeName {
 			continue
 		}
-		instance := Instance{change.ModuleAddress, map[string]cty.Value{}, map[string]bool{}}
-		inputs, _ := member(change.Change.After, "input").(map[string]any)
-		unknown, _ := member(change.Change.AfterUnknown, "input").(map[string]any)
-		for _, identity := range slices.Concat(slices.Collect(maps.Keys(inputs)), slices.Collect(maps.Keys(unknown))) {
-			instance.Values[identity] = plan.Value(inputs[identity], unknown[identity])
-			instance.Sensitive[identity] = anyTrue(member(member(change.Change.AfterSensitive, "input"), identity))
+		instance := Instance{x.Module.Path, map[string]cty.Value{}, map[string]bool{}}
+		_, planned := x.Objects()
+		if input := value.Attribute(planned, "input"); input.Type().IsObjectType() {
+			for identity, v := range input.AsValueMap() {
+				instance.Values[identity], instance.Sensitive[identity] = v, x.PlansSensitive("input", identity)
+			}
 		}
 		instances = append(instances, instance)
 	}
 	return instances
 }
 
-// member returns a member of a JSON object. A mark on a whole object holds for its members.
-func member(tree any, name string) any {
-	if object, ok := tree.(map[string]any); ok {
-		return object[name]
-	}
-	return tree
-}
-
-func anyTrue(tree any) bool {
-	switch tree := tree.(type) {
-	case []any:
-		return slices.ContainsFunc(tree, anyTrue)
-	case map[string]any:
-		return anyTrue(slices.Collect(maps.Values(tree)))
-	}
-	return tree == true
-}
-
 func (i Instance) moduleIn(config *source.Config) *source.Module {
-	if calls := config.Find(parseAddress(i.Address)); len(calls) > 0 {
+	if calls := config.Find(i.Address.Traversal()); len(calls) > 0 {
 		return calls[len(calls)-1].Child
 	}
 	return config.Root()

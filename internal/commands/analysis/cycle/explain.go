@@ -161,8 +161,8 @@ func (c Cycle) byModule(prefix string) map[string][]string {
 		if len(n.Address) < 2 {
 			continue
 		}
-		if name, ok := strings.CutPrefix(n.Address[len(n.Address)-1].Name, prefix); ok {
-			module := n.Address[:len(n.Address)-1].Block()
+		if name, ok := strings.CutPrefix(n.Address.Last().Name, prefix); ok {
+			module := n.Address.Module().Block()
 			names[module] = append(names[module], name)
 		}
 	}

@@ -6,12 +6,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
@@ -26,97 +25,98 @@ type Comparison struct {
 }
 
 // Compare compares two plans. newAddress gives the address that an object has after the migration.
-func Compare(before, after *tfjson.Plan, newAddress func(string) string) (c Comparison) {
-	old, current := changes(before, newAddress), changes(after, newAddress)
-	for _, address := range names(old, current) {
-		was, is := old[address], current[address]
-		switch {
-		case was == nil && strings.HasPrefix(is.Type, "keyed_") && is.Change.Actions.Create():
-			c.Allocators = append(c.Allocators, address)
-		case was == nil:
-			c.differ(address, nil, is.Change)
-		case is == nil:
-			c.differ(address, was.Change, nil)
-		default:
-			c.differ(address, was.Change, is.Change)
-			if !was.Change.Actions.NoOp() && !was.Change.Actions.Read() {
-				c.Pending = append(c.Pending, address)
-			}
+func Compare(before, after *plan.Plan, newAddress func(address.Address) address.Address) (c Comparison, err error) {
+	old, err := recordsByName(before, newAddress)
+	if err != nil {
+		return c, err
+	}
+	current, err := recordsByName(after, newAddress)
+	if err != nil {
+		return c, err
+	}
+	for _, name := range namesIn(old, current) {
+		was, is := old[name], current[name]
+		if was == nil && is.IsKeyed() && is.Only(plan.Create) {
+			c.Allocators = append(c.Allocators, name)
+			continue
+		}
+		if found := differences(was, is); len(found) > 0 {
+			c.Differences = append(c.Differences, name+" "+strings.Join(found, "; it "))
+		}
+		if was != nil && is != nil && !was.IsOutput && !was.Only(plan.NoOp) && !was.Only(plan.Read) {
+			c.Pending = append(c.Pending, name)
 		}
 	}
-	for _, name := range names(before.OutputChanges, after.OutputChanges) {
-		c.differ("output."+name, before.OutputChanges[name], after.OutputChanges[name])
-	}
-	return c
+	return c, nil
 }
 
-func changes(plan *tfjson.Plan, newAddress func(string) string) map[string]*tfjson.ResourceChange {
-	byAddress := map[string]*tfjson.ResourceChange{}
-	for _, change := range plan.ResourceChanges {
-		address := newAddress(change.Address)
-		if change.DeposedKey != "" {
-			address += " (deposed object " + change.DeposedKey + ")"
+// records is the name by which the user is told of a change → that change.
+type records map[string]*plan.Record
+
+func recordsByName(p *plan.Plan, newAddress func(address.Address) address.Address) (records, error) {
+	all, err := p.Records()
+	if err != nil {
+		return nil, fmt.Errorf("can't read the plan: %w", err)
+	}
+	byName := make(records, len(all))
+	for _, r := range all {
+		name := newAddress(r.Path).String()
+		if r.DeposedKey != "" {
+			name += " (deposed object " + r.DeposedKey + ")"
 		}
-		byAddress[address] = change
+		byName[name] = r
 	}
-	return byAddress
+	return byName, nil
 }
 
-// differ records how two changes differ, if they do. Either may be nil.
-func (c *Comparison) differ(address string, was, is *tfjson.Change) {
-	var found []string
+// namesIn returns the names in either plan, sorted, with the outputs last.
+func namesIn(old, current records) []string {
+	all := maps.Clone(old)
+	maps.Copy(all, current)
+	var objects, outputs []string
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if all[name].IsOutput {
+			outputs = append(outputs, name)
+		} else {
+			objects = append(objects, name)
+		}
+	}
+	return append(objects, outputs...)
+}
+
+// differences says how two changes differ, if they do. Either may be nil.
+func differences(was, is *plan.Record) (found []string) {
 	if action(was) != action(is) {
 		found = append(found, fmt.Sprintf("was %s, and would be %s", action(was), action(is)))
 	}
-	if was != nil && is != nil {
-		attributes := slices.Concat(unequal(was.After, is.After), unequal(was.AfterUnknown, is.AfterUnknown))
-		slices.Sort(attributes)
-		switch {
-		case !reflect.DeepEqual(was.Before, is.Before) || !reflect.DeepEqual(was.Importing, is.Importing):
-			found = append(found, "is another object, or changed between the plans")
-		case len(attributes) > 0 && (attributes[0] == "" || strings.HasPrefix(address, "output.")):
-			found = append(found, "would have another value")
-		case len(attributes) > 0:
-			found = append(found, "would differ in "+problem.Join(slices.Compact(attributes), problem.Shown))
-		}
+	if was == nil || is == nil {
+		return found
 	}
-	if len(found) > 0 {
-		c.Differences = append(c.Differences, address+" "+strings.Join(found, "; it "))
+	switch same, attributes := was.SameResult(is); {
+	case !was.SameObject(is):
+		return append(found, "is another object, or changed between the plans")
+	case same:
+		return found
+	case len(attributes) == 0 || was.IsOutput:
+		// The keys of an output may be as secret as its values.
+		return append(found, "would have another value")
+	default:
+		return append(found, "would differ in "+problem.Join(attributes, problem.Shown))
 	}
 }
 
-func action(change *tfjson.Change) string {
-	if change == nil {
+var actionWords = map[plan.Action]string{
+	plan.NoOp: "unchanged", plan.Create: "created", plan.Read: "read during apply",
+	plan.Update: "updated", plan.Delete: "destroyed", plan.Forget: "forgotten",
+}
+
+func action(r *plan.Record) string {
+	if r == nil {
 		return "not in the plan"
 	}
-	words := map[tfjson.Action]string{
-		tfjson.ActionNoop: "unchanged", tfjson.ActionCreate: "created", tfjson.ActionRead: "read during apply",
-		tfjson.ActionUpdate: "updated", tfjson.ActionDelete: "destroyed", tfjson.ActionForget: "forgotten",
-	}
 	var all []string
-	for _, a := range change.Actions {
-		all = append(all, cmp.Or(words[a], string(a)))
+	for _, a := range r.Actions {
+		all = append(all, cmp.Or(actionWords[a], string(a)))
 	}
 	return strings.Join(all, " and then ")
-}
-
-// unequal returns the attributes in which two JSON objects differ. For other values
-// that differ, it returns one empty name.
-func unequal(a, b any) []string {
-	first, isObject := a.(map[string]any)
-	second, bothAre := b.(map[string]any)
-	switch {
-	case isObject && bothAre:
-		return slices.DeleteFunc(names(first, second), func(name string) bool { return reflect.DeepEqual(first[name], second[name]) })
-	case reflect.DeepEqual(a, b):
-		return nil
-	}
-	return []string{""}
-}
-
-// names returns the keys of two maps, sorted and each once.
-func names[V any](a, b map[string]V) []string {
-	all := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(all)
-	return slices.Compact(all)
 }

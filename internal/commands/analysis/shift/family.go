@@ -13,7 +13,7 @@ type series struct {
 }
 
 func (s series) at(key address.Key) address.Address {
-	return append(slices.Clip(s.parent.Path), address.Step{Name: s.name, Key: key})
+	return s.parent.Path.Child(address.Step{Name: s.name, Key: key})
 }
 
 // member is an instance with its key in one series. For a nested block, it is

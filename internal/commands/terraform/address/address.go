@@ -4,6 +4,7 @@ package address
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,11 @@ type Key struct {
 	Kind  KeyKind
 	Index int
 	Name  string
+}
+
+// Name returns the key of an instance under for_each.
+func Name(name string) Key {
+	return Key{Kind: Named, Name: name}
 }
 
 // Index returns the key of a counted instance.
@@ -60,9 +66,15 @@ type Address []Step
 // Parse reads an address such as module.net["a"].aws_subnet.app[0].
 func Parse(text string) (Address, error) {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, fmt.Errorf("%q is not an address", text)
+	if a := FromTraversal(traversal); a != nil && !diags.HasErrors() {
+		return a, nil
 	}
+	return nil, fmt.Errorf("%q is not an address", text)
+}
+
+// FromTraversal reads an address that HCL has parsed. It returns nil if the
+// traversal is not one.
+func FromTraversal(traversal hcl.Traversal) Address {
 	var a Address
 	var names []string
 	flush := func(key Key) {
@@ -80,7 +92,7 @@ func Parse(text string) (Address, error) {
 		case hcl.TraverseIndex:
 			key, ok := keyOf(t.Key)
 			if !ok || len(names) == 0 {
-				return nil, fmt.Errorf("%q is not an address", text)
+				return nil
 			}
 			flush(key)
 		}
@@ -88,15 +100,19 @@ func Parse(text string) (Address, error) {
 	if len(names) > 0 {
 		flush(Key{})
 	}
-	return a, nil
+	return a
 }
 
 func keyOf(v cty.Value) (Key, bool) {
-	if v.Type() == cty.String {
-		return Key{Kind: Named, Name: v.AsString()}, true
+	switch {
+	case v.Type() == cty.String:
+		return Name(v.AsString()), true
+	case v.Type() == cty.Number:
+		i, accuracy := v.AsBigFloat().Int64()
+		return Index(int(i)), accuracy == big.Exact
+	default:
+		return Key{}, false
 	}
-	i, accuracy := v.AsBigFloat().Int64()
-	return Index(int(i)), accuracy == big.Exact
 }
 
 func (a Address) String() string {
@@ -127,7 +143,27 @@ func (a Address) Keys() (keys []Key) {
 	return keys
 }
 
-// Traversal returns the address as hclwrite takes it.
+// Last returns the step that names the object itself. The address must not be empty.
+func (a Address) Last() Step {
+	return a[len(a)-1]
+}
+
+// Module returns the address of the module instance that the last step is in.
+func (a Address) Module() Address {
+	return a[:len(a)-1]
+}
+
+// Child returns the address of a step within the module instance a.
+func (a Address) Child(step Step) Address {
+	return append(slices.Clip(a), step)
+}
+
+// WithKey returns a copy in which the last step has another key.
+func (a Address) WithKey(key Key) Address {
+	return a.Module().Child(Step{a.Last().Name, key})
+}
+
+// Traversal returns the address as HCL would parse it.
 func (a Address) Traversal() (t hcl.Traversal) {
 	for _, step := range a {
 		for name := range strings.SplitSeq(step.Name, ".") {

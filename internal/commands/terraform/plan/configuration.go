@@ -68,7 +68,7 @@ func (m *configModule) attributesOf(resourceType string) map[string]bool {
 // find returns the module that an address's last step is in, and the resource
 // that the step names.
 func (m *configModule) find(path address.Address) (*configModule, *tfjson.ConfigResource) {
-	for _, step := range path[:len(path)-1] {
+	for _, step := range path.Module() {
 		if m != nil {
 			m = m.children[step.Name]
 		}
@@ -76,7 +76,7 @@ func (m *configModule) find(path address.Address) (*configModule, *tfjson.Config
 	if m == nil {
 		return nil, nil
 	}
-	return m, m.resources[path[len(path)-1].Name]
+	return m, m.resources[path.Last().Name]
 }
 
 // RepeatedOver returns the variables, locals and blocks that the count or for_each
@@ -90,8 +90,8 @@ func (m *configModule) repeatedOver(path address.Address) (names []string) {
 	var expressions []*tfjson.Expression
 	if resource != nil {
 		expressions = append(expressions, resource.CountExpression, resource.ForEachExpression)
-	} else if m != nil && m.children[path[len(path)-1].Name] != nil {
-		call := m.children[path[len(path)-1].Name].call
+	} else if m != nil && m.children[path.Last().Name] != nil {
+		call := m.children[path.Last().Name].call
 		expressions = append(expressions, call.CountExpression, call.ForEachExpression)
 	}
 	for _, e := range expressions {

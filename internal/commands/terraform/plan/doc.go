@@ -1,4 +1,4 @@
-// Package plan is the model of a Terraform plan that the analyses below it read:
+// Package plan is the model of a Terraform plan that the analyses read:
 // its objects, their values, and what the plan records of where values come from.
 // It decides nothing about them.
 //
@@ -6,6 +6,8 @@
 //
 //   - A block is one resource block of the configuration.
 //   - An instance is one address of a block, with its object before and after the plan.
+//   - A record is any one change, exactly as the plan gives it. Data sources, deposed
+//     objects and outputs have records, but are not instances.
 //   - A column is a path within the objects of one resource type, such as tags.Name.
 //   - A leaf is what one object holds in one column.
 //   - The sources of a column are what its expression refers to: variables, locals,

@@ -20,6 +20,7 @@ type document struct {
 	TerraformVersion string                          `json:"terraform_version"`
 	Variables        map[string]*tfjson.PlanVariable `json:"variables"`
 	ResourceChanges  []*tfjson.ResourceChange        `json:"resource_changes"`
+	OutputChanges    map[string]*tfjson.Change       `json:"output_changes"`
 	ResourceDrift    []driftedObject                 `json:"resource_drift"`
 	Configuration    *tfjson.Config                  `json:"configuration"`
 	PriorState       struct {

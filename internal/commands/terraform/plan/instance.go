@@ -19,7 +19,7 @@ type Module struct {
 
 // Step returns the module call's name and this instance's key.
 func (m *Module) Step() address.Step {
-	return m.Path[len(m.Path)-1]
+	return m.Path.Last()
 }
 
 // Action is what a plan does to an instance.
@@ -33,6 +33,8 @@ const (
 	Replace Action = "replace"
 	Delete  Action = "delete"
 	Forget  Action = "forget"
+	// Read is only for a data source, which is a [Record] and never an [Instance].
+	Read Action = "read"
 )
 
 func actionOf(actions tfjson.Actions) Action {
@@ -109,7 +111,7 @@ type Instance struct {
 
 // Path returns the instance's address.
 func (x *Instance) Path() address.Address {
-	return append(slices.Clip(x.Module.Path), x.Step)
+	return x.Module.Path.Child(x.Step)
 }
 
 // Repeated reports whether the instance, or a module around it, has a key.

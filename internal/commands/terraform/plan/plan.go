@@ -12,10 +12,13 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 )
 
-// Plan is the managed resources of a plan.
+// Plan is the managed resources of a plan. [Plan.Records] has its other changes too.
 type Plan struct {
 	// Errored means that planning failed, so changes may be missing.
 	Errored bool
+	// Incomplete means that the CLI itself calls the plan partial, as after -target.
+	// Not every release says so.
+	Incomplete bool
 	// OpenTofu means that OpenTofu, not Terraform, made the plan.
 	OpenTofu bool
 	// Redacted means that the plan has neither configuration nor prior state, as
@@ -37,6 +40,9 @@ type Plan struct {
 	// attribute that copies one has lost the mark.
 	secrets map[string]bool
 	config  *configModule
+	// resourceChanges and outputChanges are what [Plan.Records] reads.
+	resourceChanges []*tfjson.ResourceChange
+	outputChanges   map[string]*tfjson.Change
 }
 
 // Decode reads the output of terraform show -json, as UTF-8.
@@ -46,9 +52,10 @@ func Decode(text []byte) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{
-		Errored: doc.Errored, OpenTofu: doc.fromOpenTofu(), Redacted: doc.RedactedVersion != "" && doc.Configuration == nil,
+		Errored: doc.Errored, Incomplete: doc.Complete != nil && !*doc.Complete,
+		OpenTofu: doc.fromOpenTofu(), Redacted: doc.RedactedVersion != "" && doc.Configuration == nil,
 		Root: &Module{}, blocks: map[string]*Block{}, columns: map[string]*Column{}, secrets: map[string]bool{},
-		config: readConfiguration(doc),
+		config: readConfiguration(doc), resourceChanges: doc.ResourceChanges, outputChanges: doc.OutputChanges,
 	}
 	p.modules = map[string]*Module{"": p.Root}
 	for i, change := range doc.ResourceChanges {
@@ -84,7 +91,7 @@ func (p *Plan) add(rc *tfjson.ResourceChange) error {
 	}
 	switch index := rc.Index.(type) {
 	case string:
-		x.Step.Key = address.Key{Kind: address.Named, Name: index}
+		x.Step.Key = address.Name(index)
 	case json.Number:
 		i, err := strconv.ParseUint(string(index), 10, 31)
 		if err != nil {

@@ -68,19 +68,6 @@ func writeInPlace(path string, content []byte) error {
 	return os.WriteFile(path, content, 0o666)
 }
 
-// PlanWithModuleBlocks is [CLI.Plan] with more blocks in any of the modules, given as
-// folder → blocks.
-func (c CLI) PlanWithModuleBlocks(ctx context.Context, blocks map[string][]byte) ([]byte, error) {
-	plan := func() ([]byte, error) { return c.Plan(ctx) }
-	for dir, content := range blocks {
-		inner := plan
-		plan = func() ([]byte, error) {
-			return withFile(filepath.Join(c.Dir, dir), "keyed_rehearsal_*.tf", content, func(string) ([]byte, error) { return inner() })
-		}
-	}
-	return plan()
-}
-
 // InstallProviders runs init for the providers that the configuration newly requires.
 // It leaves the backend and the modules alone, and the edit can undo the lock file.
 func (c CLI) InstallProviders(ctx context.Context, edit *Edit) error {

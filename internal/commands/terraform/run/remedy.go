@@ -20,13 +20,21 @@ func (c CLI) PullState(ctx context.Context) ([]byte, error) {
 	return c.Run(ctx, append([]string{"state", "pull"}, keys...)...)
 }
 
-// PlanWithBlocks is [CLI.Plan] with more blocks in the root module.
-func (c CLI) PlanWithBlocks(ctx context.Context, blocks []byte) ([]byte, error) {
+// PlanWithBlocks is [CLI.Plan] with more blocks in any of the local modules, given as
+// folder → blocks. The root module's folder is ".".
+func (c CLI) PlanWithBlocks(ctx context.Context, blocks map[string][]byte) ([]byte, error) {
 	engine, err := c.engine(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return withFile(engine.Dir, "keyed_rehearsal_*.tf", blocks, func(string) ([]byte, error) { return c.Plan(ctx) })
+	plan := func(string) ([]byte, error) { return c.Plan(ctx) }
+	for dir, content := range blocks {
+		inner := plan
+		plan = func(string) ([]byte, error) {
+			return withFile(filepath.Join(engine.Dir, dir), "keyed_rehearsal_*.tf", content, inner)
+		}
+	}
+	return plan("")
 }
 
 // PlanWithState is [CLI.Plan] against another state, which it keeps in a

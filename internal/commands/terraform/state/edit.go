@@ -78,7 +78,7 @@ func (m members) unwrappedText(name string) string {
 }
 
 func withoutLastKey(path address.Address) string {
-	return strings.TrimSuffix(path.String(), path[len(path)-1].Key.String())
+	return path.WithKey(address.Key{}).String()
 }
 
 // formatLine starts an edit's text. Users keep scripts, so another format needs another number.
@@ -134,7 +134,7 @@ func parseMove(text string) (Move, error) {
 		return Move{}, err
 	}
 	to, err := strconv.ParseUint(strings.TrimSuffix(text[at+len(word):], "]"), 10, 31)
-	if err != nil || from[len(from)-1].Key.Kind != address.Counted {
+	if err != nil || from.Last().Key.Kind != address.Counted {
 		return Move{}, errors.New("it is not a move from one index to another")
 	}
 	return Move{from, int(to)}, nil

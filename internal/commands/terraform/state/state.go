@@ -79,9 +79,9 @@ func (r resource) path(instance members) address.Address {
 	if index, err := strconv.Atoi(string(instance["index_key"])); err == nil {
 		step.Key = address.Index(index)
 	} else if instance["index_key"] != nil {
-		step.Key = address.Key{Kind: address.Named, Name: instance.text("index_key")}
+		step.Key = address.Name(instance.text("index_key"))
 	}
-	return append(append(address.Address{}, r.module...), step)
+	return r.module.Child(step)
 }
 
 // Apply returns the JSON of the state with the edit made and the serial raised.
