@@ -1,15 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/churn"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/match"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
 func checkCommand() *cobra.Command {
@@ -29,25 +26,18 @@ includes a plan that failed part way and has no findings.`,
 		}
 		return nil
 	}
-	return withPlan(cmd, func(cmd *cobra.Command, s subject) error { return runCheck(cmd, s.plan, *format) })
+	return withPlan(cmd, func(cmd *cobra.Command, s workflow.Subject) error { return runCheck(cmd, s, *format) })
 }
 
-func runCheck(cmd *cobra.Command, p *plan.Plan, format string) error {
-	findings := slices.Concat(shift.Findings(p), match.Findings(p), churn.Findings(p))
-	inconclusive := p.Errored && len(findings) == 0
+func runCheck(cmd *cobra.Command, s workflow.Subject, format string) error {
+	findings, inconclusive := workflow.Check(s)
+	// A program gets its JSON in any case, but a person is not told that a failed plan has no findings.
 	if style, isProse := styles[format]; !isProse {
 		if err := printJSON(cmd, findings); err != nil {
 			return err
 		}
-	} else if !inconclusive {
+	} else if inconclusive == nil {
 		style.print(cmd, findings)
 	}
-	switch {
-	case inconclusive:
-		return errFailedPlan
-	case len(findings) > 0:
-		return errAttention
-	default:
-		return nil
-	}
+	return cmp.Or(inconclusive, attentionIf(len(findings) > 0))
 }

@@ -1,6 +1,5 @@
-// Package cli is the commands of the provider's binary: flags, input and output.
-// Results go to standard output and remarks to standard error. Only migrate
-// changes any file.
+// Package cli is the flags and the output of the binary's commands. Their steps
+// are in package workflow. Results go to standard output and remarks to standard error.
 package cli
 
 import (
@@ -23,6 +22,13 @@ const (
 // errAttention ends a command that worked, but found something for the user to
 // look at and has said so.
 var errAttention = errors.New("attention needed")
+
+func attentionIf(needed bool) error {
+	if needed {
+		return errAttention
+	}
+	return nil
+}
 
 // errReported ends a command that failed, and has said why.
 var errReported = errors.New("failed")
@@ -67,6 +73,11 @@ folder, and passes it whatever follows "--". Only migrate changes any file.`,
 		root.PrintErrln("Error:", err)
 		return exitError
 	}
+}
+
+// sayTo returns a function that prints a sentence to standard error.
+func sayTo(cmd *cobra.Command) func(sentence string) {
+	return func(sentence string) { cmd.PrintErrln(sentence) }
 }
 
 // remark prints a heading over its lines, if there are any, to standard error.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/cycle"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
@@ -28,51 +28,32 @@ The exit code is 2 if the remedy can't be told from what it is given.`,
 	return cmd
 }
 
-func runCycle(cmd *cobra.Command, logName, planName string) (attention error) {
+func runCycle(cmd *cobra.Command, logName, planName string) error {
 	if logName == "-" && planName == "-" {
 		return errors.New("only one of the plan and the log can come from standard input")
 	}
-	log, err := readLog(cmd, logName)
-	if err != nil {
-		return fmt.Errorf("can't read %s: %w", describe(logName), err)
-	}
-	var p *plan.Plan
+	var failed workflow.PlanInput
 	if planName != "" {
-		if p, err = readPlan(cmd, planName); err != nil {
-			return err
-		}
-		log.OpenTofu = p.OpenTofu
+		failed = input{cmd, planName}
 	}
-	removals := cycle.RemovalsIn(p)
-	for i, c := range log.Cycles {
+	r, err := workflow.Cycle(cmd.Context(), input{cmd, logName}, failed)
+	if err != nil {
+		return err
+	}
+	for i, c := range r.Cycles {
 		if i > 0 {
 			cmd.Println()
 		}
 		cmd.Println("These steps wait for each other:")
-		for _, n := range c {
+		for _, n := range c.Nodes {
 			cmd.Println("  " + n.Text)
 		}
-		e := c.Explain(removals)
-		cmd.Printf("\n%s\n", describeCause(e, shellCommand(programFor(cmd, log.OpenTofu))))
-		if e.Cause == cycle.RemovedKey && p == nil {
+		cmd.Printf("\n%s\n", describeCause(c.Explanation, shellCommand(programFor(cmd, r.OpenTofu))))
+		if c.Cause == cycle.RemovedKey && r.Inferred {
 			cmd.PrintErrln("The targets are inferred from the message. Check that their plan only destroys, or pass --plan.")
 		}
-		if e.Cause == cycle.RemovedIndex || e.Cause == cycle.ItemInDoubt {
-			attention = errAttention
-		}
 	}
-	return attention
-}
-
-func readLog(cmd *cobra.Command, name string) (cycle.Log, error) {
-	content, err := readInput(cmd, name)
-	if err == nil {
-		content, err = asUTF8(content)
-	}
-	if err != nil {
-		return cycle.Log{}, err
-	}
-	return cycle.Parse(string(content))
+	return attentionIf(r.NeedsAttention())
 }
 
 func describeCause(e cycle.Explanation, program string) string {

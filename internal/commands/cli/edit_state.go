@@ -2,11 +2,11 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/state"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
 // editStateCommand is the step of realign's script between pulling the state and pushing it.
@@ -21,23 +21,7 @@ func editStateCommand() *cobra.Command {
 }
 
 func runEditState(cmd *cobra.Command, args []string) error {
-	moves, err := readInput(cmd, "-")
-	if err != nil {
-		return err
-	}
-	edit, err := state.ParseEdit(string(moves))
-	if err != nil {
-		return err
-	}
-	pulled, err := readInput(cmd, args[0])
-	if err != nil {
-		return fmt.Errorf("can't read %s: %w", describe(args[0]), err)
-	}
-	var edited []byte
-	current, err := state.Parse(pulled)
-	if err == nil {
-		edited, err = current.Apply(edit)
-	}
+	edited, err := workflow.EditState(input{cmd, "-"}, input{cmd, args[0]})
 	if errors.Is(err, state.ErrNotPlanned) {
 		cmd.PrintErrln("The state is not the one that was planned, so nothing was moved. Plan again.")
 		return errReported

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
 // addCLIFlag adds --cli to a command that runs Terraform, or names it in a script.
@@ -33,26 +34,41 @@ func splitArgs(cmd *cobra.Command) (own, forPlans []string) {
 	return args, nil
 }
 
-// chooseCLI returns the program that --cli names, or else the one on PATH, set
-// to run in the current folder and to show its progress on standard error.
+// currentRoot returns the root module in the current folder.
+func currentRoot(cmd *cobra.Command) workflow.Root {
+	return workflow.Root{Files: run.Disk{}, Terraform: func() (workflow.Terraform, error) { return chooseCLI(cmd) }, Say: sayTo(cmd)}
+}
+
+// chooseCLI returns the program that --cli names, or else the one on PATH.
 func chooseCLI(cmd *cobra.Command) (run.CLI, error) {
-	// From here on an interrupt cancels the command's context, so that the command
-	// can clean up. Before, it ends the program at once, as it must while reading
-	// from a terminal.
+	programs := candidateCLIs(cmd)
+	if len(programs) == 0 {
+		return run.CLI{}, errors.New("neither terraform nor tofu is on PATH. Name the program with --cli")
+	}
+	return programs[0], nil
+}
+
+// candidateCLIs returns the program that --cli names, or else those on PATH, set to
+// run in the current folder.
+func candidateCLIs(cmd *cobra.Command) (clis []run.CLI) {
+	programs := []string{namedCLI(cmd)}
+	if namedCLI(cmd) == "" {
+		programs = run.Installed(".")
+	}
+	_, forPlans := splitArgs(cmd)
+	for _, program := range programs {
+		clis = append(clis, run.CLI{Program: program, PlanArgs: forPlans})
+	}
+	return clis
+}
+
+// catchInterrupts makes an interrupt cancel the command's context, so that the command
+// can clean up. Until then it ends the program at once, as it must while reading from
+// a terminal.
+func catchInterrupts(cmd *cobra.Command) {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(cmd.Context(), stop)
 	cmd.SetContext(ctx)
-
-	_, forPlans := splitArgs(cmd)
-	chosen := run.CLI{Program: namedCLI(cmd), PlanArgs: forPlans, Progress: cmd.ErrOrStderr()}
-	if chosen.Program == "" {
-		installed := run.Installed(".")
-		if len(installed) == 0 {
-			return chosen, errors.New("neither terraform nor tofu is on PATH. Name the program with --cli")
-		}
-		chosen.Program = installed[0]
-	}
-	return chosen, nil
 }
 
 // planNames returns the PLAN arguments. One that follows "--" is still PLAN if it

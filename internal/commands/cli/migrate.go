@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/registry"
 )
 
@@ -45,6 +47,30 @@ the plans differed.`,
 	flags.BoolVar(&options.Shared, "shared", false, "go ahead although other states use this code")
 	addCLIFlag(cmd)
 	return cmd
+}
+
+func runMigrate(cmd *cobra.Command, options rewrite.Options) error {
+	catchInterrupts(cmd)
+	r, err := workflow.Migrate(cmd.Context(), currentRoot(cmd), options)
+	switch {
+	case len(r.Proof.Differences) > 0:
+		printDisproof(cmd, r.Proof.Differences)
+	case err != nil:
+	case len(r.Rewrite.Questions) > 0:
+		printQuestions(cmd, r.Rewrite.Questions)
+	case len(r.Rewrite.Files) == 0:
+		cmd.Println("There is nothing to rewrite, and no file was changed.")
+		printLeft(cmd, r.Rewrite.Left)
+	default:
+		printMigration(cmd, r)
+		if options.Shared {
+			printSharedSteps(cmd, r.SharedWith)
+		}
+	}
+	if r.Restored {
+		cmd.PrintErrln("Every file is as it was.")
+	}
+	return cmp.Or(err, attentionIf(r.NeedsAttention()))
 }
 
 func parseKeyFlags(flags []string) (map[string]string, error) {

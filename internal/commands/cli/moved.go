@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bytes"
-
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/match"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
@@ -25,29 +22,26 @@ is then 2.`,
 	}, runMoved)
 }
 
-func runMoved(cmd *cobra.Command, s subject) error {
-	r := match.Match(s.plan)
-	if s.leavesOut(cmd, r.Moves) {
-		return errAttention
-	}
-	if len(r.Moves) == 0 && s.failed() {
-		return errFailedPlan
-	}
-	blocks, v := movedBlocks(r.Moves), sound
-	if len(r.Moves) > 0 && s.cli == nil {
+func runMoved(cmd *cobra.Command, s workflow.Subject) error {
+	r, err := workflow.Moved(cmd.Context(), s)
+	switch {
+	case err != nil:
+		return err
+	case len(r.LeftOut) > 0:
+		remarkOnLeftOut(cmd, r.LeftOut)
+	case r.Rehearsal != nil:
+		remarkOnRehearsal(cmd, r.Rehearsal)
+	case len(r.Blocks) > 0:
 		cmd.PrintErrln(notRehearsed)
-	} else if len(r.Moves) > 0 {
-		s.cli.Say("Planning again, with the moved blocks...")
-		shown, err := s.cli.PlanWithBlocks(cmd.Context(), map[string][]byte{".": blocks})
-		if v, err = s.judge(cmd, r.Remedy, shown, err); err != nil {
-			return err
-		}
 	}
-	if v == withheld {
-		return errAttention
+	if !r.Withheld {
+		cmd.Print(string(r.Blocks))
+		remarkOnMatch(cmd, r.Match)
 	}
-	cmd.Print(string(blocks))
+	return attentionIf(r.NeedsAttention())
+}
 
+func remarkOnMatch(cmd *cobra.Command, r match.Result) {
 	cmd.PrintErrf("%s.\n", problem.Count(len(r.Moves), "moved block"))
 	remark(cmd, "Still to be destroyed, since nothing new matches:", r.Destroyed)
 	remark(cmd, "Still to be created, since nothing old matches:", r.Created)
@@ -58,16 +52,4 @@ func runMoved(cmd *cobra.Command, s subject) error {
 		remark(cmd, "These are ambiguous: the plan doesn't show which is which, so write their blocks by hand.", a.From)
 		remark(cmd, "Each may be one of:", a.To)
 	}
-	if len(r.Ambiguous) > 0 {
-		return errAttention
-	}
-	return v.err()
-}
-
-func movedBlocks(moves []plan.Move) []byte {
-	var blocks bytes.Buffer
-	for _, move := range moves {
-		blocks.WriteString(address.MovedBlock(move.From, move.To) + "\n")
-	}
-	return blocks.Bytes()
 }

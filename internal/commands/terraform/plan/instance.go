@@ -123,3 +123,11 @@ func (x *Instance) Repeated() bool {
 type Move struct {
 	From, To address.Address
 }
+
+// Remedy says what a remedy means to do with the old objects of a plan.
+type Remedy struct {
+	// Moved gives the new address of each surviving object that moves.
+	Moved map[*Instance]address.Address
+	// Dropped holds the objects whose items have left their list.
+	Dropped map[*Instance]bool
+}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,11 +22,14 @@ type CLI struct {
 	Dir string
 	// PlanArgs are passed to every plan.
 	PlanArgs []string
-	// Progress gets a line for each slow step. It may be nil.
-	Progress io.Writer
 
 	// env is added to the environment.
 	env []string
+}
+
+// Name returns the program as the user would type it.
+func (c CLI) Name() string {
+	return c.Program
 }
 
 // Installed returns those of terraform and tofu that are on PATH. The one that
@@ -53,6 +56,13 @@ type Failure struct {
 
 func (f *Failure) Error() string {
 	return fmt.Sprintf("%q failed:\n%s", f.Command, strings.TrimRight(f.Stderr, "\n"))
+}
+
+var initAdvice = regexp.MustCompile(`(terraform|tofu)\s+init\b`)
+
+// AsksForInit reports whether the program says to run init first.
+func (f *Failure) AsksForInit() bool {
+	return initAdvice.MatchString(f.Stderr)
 }
 
 // ErrInterrupted is the error of any step whose context was cancelled.
@@ -86,12 +96,4 @@ func (c CLI) RunWithInput(ctx context.Context, input []byte, args ...string) ([]
 		return stdout.Bytes(), &Failure{strings.Join(append([]string{c.Program}, words...), " "), stderr.String()}
 	}
 	return stdout.Bytes(), err
-}
-
-// Say reports progress.
-func (c CLI) Say(sentence string) {
-	if c.Progress != nil {
-		// Progress that can't be shown is no reason to stop.
-		_, _ = fmt.Fprintln(c.Progress, sentence)
-	}
 }

@@ -1,8 +1,14 @@
 package run
 
 import (
+	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
+	"path/filepath"
+	"sync"
+	"syscall"
 )
 
 // Disk is the real files. Relative paths start at the current folder.
@@ -13,3 +19,42 @@ func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name
 
 // ReadFile is [os.ReadFile].
 func (Disk) ReadFile(name string) ([]byte, error) { return os.ReadFile(name) }
+
+// Write replaces a file, if it still has the content that the new one was made from.
+// The edit can undo that.
+func (Disk) Write(edit *Edit, name string, before, after []byte) error {
+	surviveClosedPipes()
+	content, err := edit.watch(name)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(content, before) {
+		return fmt.Errorf("%s was changed by something else meanwhile. Run the command again", name)
+	}
+	return writeInPlace(name, after)
+}
+
+// surviveClosedPipes keeps a closed pipe from ending the program before it has
+// restored the files.
+var surviveClosedPipes = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) })
+
+// IsOutside reports whether a file really lies outside a folder, once links are followed.
+func (Disk) IsOutside(dir, name string) (bool, error) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return false, err
+	}
+	if name, err = realPath(name); err != nil {
+		return false, err
+	}
+	relative, unrelated := filepath.Rel(dir, name)
+	return unrelated != nil || !filepath.IsLocal(relative), nil
+}
+
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}

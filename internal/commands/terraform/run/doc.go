@@ -1,8 +1,8 @@
-// Package run runs Terraform, OpenTofu or Terragrunt for the commands. No
-// other package of the commands starts a program.
+// Package run runs Terraform, OpenTofu or Terragrunt for the commands, and reads and
+// writes the user's files. No other package of the commands starts a program.
 //
-// It never applies, takes no lock, and writes nothing to the real state. What it
-// puts in the user's folder it removes again, also when its context is cancelled.
+// It never applies, takes no lock, and writes nothing to the real state. What a
+// plan needs in the user's folder it removes again, also when its context is cancelled.
 //
 // # Glossary
 //

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,9 +15,14 @@ type Edit struct {
 	undo []func() error
 }
 
-// Watch makes [Edit.Undo] restore a file as it is now, whatever then changes it, or
+// OnUndo adds a step to [Edit.Undo], which takes the latest step first.
+func (e *Edit) OnUndo(step func() error) {
+	e.undo = append(e.undo, step)
+}
+
+// watch makes [Edit.Undo] restore a file as it is now, whatever then changes it, or
 // remove it if there is none now. It returns the file's content.
-func (e *Edit) Watch(path string) ([]byte, error) {
+func (e *Edit) watch(path string) ([]byte, error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		e.watchAbsent(path)
@@ -26,7 +30,7 @@ func (e *Edit) Watch(path string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	e.undo = append(e.undo, func() error {
+	e.OnUndo(func() error {
 		if now, err := os.ReadFile(path); err == nil && bytes.Equal(now, content) {
 			return nil
 		}
@@ -38,20 +42,8 @@ func (e *Edit) Watch(path string) ([]byte, error) {
 // watchAbsent makes [Edit.Undo] remove a file or folder, unless it exists already.
 func (e *Edit) watchAbsent(path string) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		e.undo = append(e.undo, func() error { return os.RemoveAll(path) })
+		e.OnUndo(func() error { return os.RemoveAll(path) })
 	}
-}
-
-// Write replaces a file, if it still has the content that the new one was made from.
-func (e *Edit) Write(path string, before, after []byte) error {
-	content, err := e.Watch(path)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(content, before) {
-		return fmt.Errorf("%s was changed by something else meanwhile. Run the command again", path)
-	}
-	return writeInPlace(path, after)
 }
 
 // Undo restores every file, and carries on past any that it can't.
@@ -71,7 +63,7 @@ func writeInPlace(path string, content []byte) error {
 // InstallProviders runs init for the providers that the configuration newly requires.
 // It leaves the backend and the modules alone, and the edit can undo the lock file.
 func (c CLI) InstallProviders(ctx context.Context, edit *Edit) error {
-	if _, err := edit.Watch(filepath.Join(c.Dir, ".terraform.lock.hcl")); err != nil {
+	if _, err := edit.watch(filepath.Join(c.Dir, ".terraform.lock.hcl")); err != nil {
 		return err
 	}
 	edit.watchAbsent(filepath.Join(c.Dir, ".terraform"))

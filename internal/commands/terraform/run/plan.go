@@ -73,8 +73,12 @@ func (c CLI) Show(ctx context.Context, file string) ([]byte, error) {
 	return c.Run(ctx, slices.Concat([]string{"show", "-json", "-no-color"}, keys, []string{file})...)
 }
 
-// ShowContent is [CLI.Show] for a saved plan that came through a pipe.
-func (c CLI) ShowContent(ctx context.Context, saved []byte) ([]byte, error) {
+// ShowSaved is [CLI.Show] for a saved plan that has been read from a file, or from
+// a pipe, which can't be read again. Standard input has no file name.
+func (c CLI) ShowSaved(ctx context.Context, file string, saved []byte) ([]byte, error) {
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+		return c.Show(ctx, file)
+	}
 	return withFile(os.TempDir(), "keyed-*.tfplan", saved, func(file string) ([]byte, error) { return c.Show(ctx, file) })
 }
 

@@ -21,8 +21,9 @@ func (c CLI) PullState(ctx context.Context) ([]byte, error) {
 }
 
 // PlanWithBlocks is [CLI.Plan] with more blocks in any of the local modules, given as
-// folder → blocks. The root module's folder is ".".
-func (c CLI) PlanWithBlocks(ctx context.Context, blocks map[string][]byte) ([]byte, error) {
+// folder → blocks. The root module's folder is ".". The flags are for this plan only.
+func (c CLI) PlanWithBlocks(ctx context.Context, blocks map[string][]byte, flags ...string) ([]byte, error) {
+	c.PlanArgs = slices.Concat(c.PlanArgs, flags)
 	engine, err := c.engine(ctx)
 	if err != nil {
 		return nil, err

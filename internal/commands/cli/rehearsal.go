@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/verdict"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+)
+
+const notRehearsed = "This was not rehearsed. With no PLAN, in the root module's folder, the command proves its remedy with a second plan."
+
+func remarkOnRehearsal(cmd *cobra.Command, r *workflow.Rehearsal) {
+	cmd.PrintErrf("Without the remedy: %s.\nWith the remedy:    %s.\n", r.Before, r.After)
+	if r.Failure != nil {
+		cmd.PrintErrln(r.Failure)
+	}
+	switch r.Verdict {
+	case verdict.Harmful:
+		remark(cmd, "The remedy is withheld, because it would cost these objects, which the plan now keeps:", describeEffects(r.Harmed))
+	case verdict.Unproven:
+		remark(cmd, "The remedy is withheld, because the second plan doesn't show what becomes of:", r.Unseen)
+	case verdict.BreaksPlanning:
+		cmd.PrintErrln("The remedy is withheld, because planning fails with it.")
+	case verdict.Incomplete, verdict.Sound:
+		remark(cmd, "With the remedy, these change:", describeEffects(r.Changed))
+	}
+}
+
+func describeEffects(effects []verdict.Effect) []string {
+	lines := make([]string, len(effects))
+	for i, e := range effects {
+		if lines[i] = e.Address + " is " + done[e.Action]; len(e.Attributes) > 0 {
+			lines[i] += ": " + problem.Join(e.Attributes, problem.Shown)
+		}
+	}
+	return lines
+}
+
+// done says what an action does to an object.
+var done = map[plan.Action]string{
+	plan.NoOp: "left as it is", plan.Create: "created", plan.Update: "updated in place",
+	plan.Replace: "replaced", plan.Delete: "destroyed", plan.Forget: "forgotten",
+}

@@ -1,0 +1,242 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+)
+
+// MigrateResult is what became of a migration.
+type MigrateResult struct {
+	// Rewrite has the questions, or else the new files and the blocks that were left.
+	Rewrite rewrite.Result
+	// Proof compares the plans from before and after. If it has differences, the new
+	// files were not kept.
+	Proof proof.Comparison
+	// Restored means that writing had begun, and every file is as it was again.
+	Restored bool
+	// SharedWith describes the other states that use the code.
+	SharedWith []string
+	// Program is the CLI that made the plans, if any were needed.
+	Program string
+}
+
+// NeedsAttention reports whether any block that depends on a position still does.
+func (r MigrateResult) NeedsAttention() bool {
+	return len(r.Rewrite.Questions) > 0 || len(r.Rewrite.Left) > 0 || len(r.Proof.Differences) > 0
+}
+
+// Migrate rewrites counted blocks to use keys, and keeps the new files only if a plan
+// proves them. It makes three plans: of the configuration as it is, with the probes in
+// it, and as rewritten. With an error, the result still says how far it came.
+func Migrate(ctx context.Context, root Root, options rewrite.Options) (MigrateResult, error) {
+	m := migration{root: root, options: options}
+	err := m.steps(ctx)
+	return m.result, err
+}
+
+// migration is one run of [Migrate].
+type migration struct {
+	root      Root
+	options   rewrite.Options
+	terraform Terraform
+	result    MigrateResult
+}
+
+func (m *migration) steps(ctx context.Context) error {
+	config, err := LoadSource(m.root.Files, ".", m.root.Say)
+	if err != nil {
+		return err
+	}
+	candidates, err := rewrite.New(config, m.options)
+	if err != nil {
+		return err
+	}
+
+	// The plan to compare with and the values of the lists take a plan each, because a
+	// probe is a pending change, which can put off a data source.
+	var before *plan.Plan
+	var lists []rewrite.Instance
+	if probes := candidates.Probes(); len(probes) > 0 {
+		if err := m.findTerraform(ctx); err != nil {
+			return err
+		}
+		if err := m.checkWorkspaces(ctx); err != nil {
+			return err
+		}
+		if before, err = m.planAsItIs(ctx); err != nil {
+			return err
+		}
+		if lists, err = m.readLists(ctx, probes); err != nil {
+			return err
+		}
+	}
+
+	rewritten, err := candidates.Rewrite(lists)
+	if err != nil {
+		return err
+	}
+	if m.result.Rewrite = *rewritten; len(rewritten.Files) == 0 {
+		return nil
+	}
+	if err := m.checkFilesOutside(); err != nil {
+		return err
+	}
+
+	var edit run.Edit
+	if err = m.write(&edit); err == nil {
+		m.result.Proof, err = m.prove(ctx, &edit, before)
+	}
+	if err == nil && len(m.result.Proof.Differences) == 0 {
+		return nil
+	}
+	if failure := edit.Undo(); failure != nil {
+		return fmt.Errorf("the migration failed, and some files could not be restored. Restore them from version control: %w", failure)
+	}
+	m.result.Restored = true
+	return err
+}
+
+// oldestReleases are the first that this provider's functions run on.
+var oldestReleases = map[run.Product]string{run.Terraform: "1.8", run.OpenTofu: "1.9"}
+
+// findTerraform finds the CLI, which must be able to run the rewritten code.
+func (m *migration) findTerraform(ctx context.Context) (err error) {
+	if m.terraform, err = m.root.Terraform(); err != nil {
+		return err
+	}
+	m.result.Program = m.terraform.Name()
+	release, err := m.terraform.Release(ctx)
+	if err != nil {
+		return err
+	}
+	if oldest := oldestReleases[release.Product]; !release.AtLeast(oldest) {
+		return fmt.Errorf("%s is too old: the rewritten code needs %s %s or later. Upgrade, or name a newer program with --cli", release, release.Product, oldest)
+	}
+	return nil
+}
+
+func (m *migration) checkWorkspaces(ctx context.Context) error {
+	workspaces, err := m.terraform.OtherWorkspaces(ctx)
+	if err != nil {
+		return m.explainFailure(err)
+	}
+	for _, name := range workspaces {
+		m.result.SharedWith = append(m.result.SharedWith, fmt.Sprintf("the workspace %q", name))
+	}
+	return m.checkShared()
+}
+
+func (m *migration) planAsItIs(ctx context.Context) (*plan.Plan, error) {
+	m.root.Say("Planning the configuration as it is (plan 1 of 3).")
+	before, err := m.plan(ctx)
+	if err != nil {
+		return nil, m.explainFailure(err)
+	}
+	if before.Incomplete {
+		return nil, errors.New("the plan is partial, and only a whole one proves the result. Check TF_CLI_ARGS_plan for a -target")
+	}
+	return before, nil
+}
+
+func (m *migration) readLists(ctx context.Context, probes map[string][]byte) ([]rewrite.Instance, error) {
+	m.root.Say("Reading the lists (plan 2 of 3).")
+	shown, failure := m.terraform.PlanWithBlocks(ctx, probes, "-refresh=false")
+	probed, err := plan.Decode(shown)
+	if err != nil {
+		return nil, cmp.Or(failure, cantRead("the plan", err))
+	}
+	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
+	if lists := rewrite.ReadProbes(probed); len(lists) > 0 {
+		return lists, nil
+	}
+	return nil, failure
+}
+
+// checkFilesOutside takes a file outside the root module's folder for shared code.
+func (m *migration) checkFilesOutside() error {
+	for _, file := range m.result.Rewrite.Files {
+		if file.Before == nil {
+			continue
+		}
+		if outside, err := m.root.Files.IsOutside(".", file.Path); err != nil {
+			return err
+		} else if outside {
+			m.result.SharedWith = append(m.result.SharedWith, fmt.Sprintf("any other root module that uses %s, which is outside this folder", file.Path))
+		}
+	}
+	return m.checkShared()
+}
+
+func (m *migration) write(edit *run.Edit) error {
+	for _, file := range m.result.Rewrite.Files {
+		if err := m.root.Files.Write(edit, file.Path, file.Before, file.After); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prove installs the provider, plans the rewritten configuration, and compares the plans.
+func (m *migration) prove(ctx context.Context, edit *run.Edit, before *plan.Plan) (proof.Comparison, error) {
+	m.root.Say("Installing the keyed provider.")
+	// With dev_overrides, init fails although the provider is there, so the plan decides.
+	initFailure := m.terraform.InstallProviders(ctx, edit)
+	if _, ran := errors.AsType[*run.Failure](initFailure); initFailure != nil && !ran {
+		return proof.Comparison{}, initFailure
+	}
+
+	m.root.Say("Planning the rewritten configuration (plan 3 of 3).")
+	after, err := m.plan(ctx)
+	switch failure, ran := errors.AsType[*run.Failure](err); {
+	case ran && initFailure != nil && failure.AsksForInit():
+		return proof.Comparison{}, fmt.Errorf("the keyed provider could not be installed. %w", initFailure)
+	case ran:
+		return proof.Comparison{Differences: []string{"It does not plan. " + failure.Error()}}, nil
+	case err != nil:
+		return proof.Comparison{}, err
+	}
+	return proof.Compare(before, after, m.result.Rewrite.Moves.NewAddress)
+}
+
+// plan makes a plan, which must not fail.
+func (m *migration) plan(ctx context.Context) (*plan.Plan, error) {
+	shown, err := m.terraform.Plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := plan.Decode(shown)
+	if err != nil {
+		return nil, cantRead("the plan", err)
+	}
+	return p, nil
+}
+
+func (m *migration) checkShared() error {
+	if m.options.Shared || len(m.result.SharedWith) == 0 {
+		return nil
+	}
+	return fmt.Errorf("moved blocks fit one state, but this code is shared with %s. Pass --shared to go ahead, and to be told what the other states must do",
+		problem.Join(m.result.SharedWith, problem.Shown))
+}
+
+// explainFailure says what to do about a failure from before any file was changed.
+func (m *migration) explainFailure(err error) error {
+	failure, ran := errors.AsType[*run.Failure](err)
+	switch {
+	case errors.Is(err, run.ErrRemoteExecution):
+		return fmt.Errorf("%w, and migrate must make its plans on this machine. Switch to local execution for the migration", err)
+	case !ran:
+		return err
+	case failure.AsksForInit():
+		return fmt.Errorf("this folder is not initialised. Run \"%s init\" first. %w", m.terraform.Name(), err)
+	}
+	return fmt.Errorf("the configuration must plan as it is before it can be migrated. %w", err)
+}
