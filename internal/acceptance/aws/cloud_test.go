@@ -3,24 +3,21 @@
 package aws_test
 
 import (
-	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"os/exec"
 	"regexp"
-	"slices"
-	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/workdir"
 )
 
 // The tests speak of actions on nearly every line.
@@ -38,27 +35,14 @@ var each = tftest.Each
 // image is one that moto knows.
 const image = `"ami-12c6146b"`
 
-// onAWS gives a workspace a cloud of its own, for the length of the test.
-//
-// The AWS provider takes seconds to start, and the CLI would start it several
-// times a command, so it too is started once and the CLI attaches to it.
+// onAWS gives a workspace an AWS account of its own, for the length of the test.
+// As on AWS, the names of buckets are common to all accounts.
 func onAWS(t *testing.T, w *tftest.Workspace) *tftest.Workspace {
 	t.Helper()
-	moto, err := toolchain.Moto(t.Context())
-	tftest.Check(t, err)
-	provider, err := toolchain.AWSProvider(t.Context())
-	tftest.Check(t, err)
-
-	endpoint := start(t, regexp.MustCompile(`Running on (http://127\.0\.0\.1:\d+)`), nil, moto, "-H", "127.0.0.1", "-p", "0")
-	endpoint = withInstanceRefresh(t, endpoint)
-	attachment := start(t, regexp.MustCompile(`TF_REATTACH_PROVIDERS='\{"[^"]+":(.*)\}'`), []string{
-		"AWS_ENDPOINT_URL=" + endpoint, "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test",
-		"AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
-		"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_FRAMEWORK=off", "TF_LOG_SDK_HELPER_SCHEMA=off", "TF_LOG_PROVIDER_AWS=off",
-		"GOGC=400", "TMPDIR=" + socketDir(t),
-	}, provider, "-debug")
-
-	w.Dir.Env = append(w.Dir.Env, `TF_REATTACH_PROVIDERS={"`+w.Dir.CLI.Registry()+"/"+tftest.AWSSource+`":`+attachment+"}")
+	endpoint := httptest.NewServer(newAccount(t))
+	t.Cleanup(endpoint.Close)
+	provider := withFewerSchemas(t, startProvider(t, endpoint.URL))
+	w.Dir.Env = append(w.Dir.Env, `TF_REATTACH_PROVIDERS={"`+w.Dir.CLI.Registry()+"/"+tftest.AWSSource+`":`+provider+"}")
 	w.Write("aws.tf", `
 provider "aws" {
   skip_credentials_validation = true
@@ -69,61 +53,80 @@ provider "aws" {
 	return w
 }
 
-// withInstanceRefresh puts a server before moto that accepts the one call which
-// moto lacks, and returns its address.
-func withInstanceRefresh(t *testing.T, moto string) string {
+// startProvider runs the AWS provider until the test ends, and returns how to attach to it.
+// The CLI would otherwise start it several times a command. Tests can't share one, because
+// it holds one configuration at a time.
+func startProvider(t *testing.T, endpoint string) string {
 	t.Helper()
-	target, err := url.Parse(moto)
+	program, err := toolchain.AWSProvider(t.Context())
 	tftest.Check(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(r.Body)
-		switch {
-		case err != nil:
-			http.Error(w, err.Error(), http.StatusBadRequest)
-		case bytes.Contains(body, []byte("Action=StartInstanceRefresh")):
-			_, _ = io.WriteString(w, "<StartInstanceRefreshResponse><StartInstanceRefreshResult/></StartInstanceRefreshResponse>")
-		default:
-			r.Body = io.NopCloser(bytes.NewReader(body))
-			proxy.ServeHTTP(w, r)
-		}
-	}))
-	t.Cleanup(server.Close)
-	return server.URL
+	env := append(clientSettings(endpoint),
+		"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_FRAMEWORK=off", "TF_LOG_SDK_HELPER_SCHEMA=off", "TF_LOG_PROVIDER_AWS=off",
+		"GOGC=400", "TMPDIR="+socketDir(t),
+		// The provider waits up to a minute before it asks whether an object is ready, and moto's are
+		// ready at once. These settings, made for its own tests, drop the waits. It still calls moto.
+		"VCR_MODE=REPLAY_ONLY", "VCR_PATH="+os.DevNull,
+	)
+	provider, err := startServer(t.Context(), regexp.MustCompile(`TF_REATTACH_PROVIDERS='\{"[^"]+":(.*)\}'`), env, program, "-debug")
+	tftest.Check(t, err)
+	return provider
 }
 
-// socketDir is a temporary folder whose path is short enough for a socket.
-func socketDir(t *testing.T) string {
-	t.Helper()
-	dir, err := os.MkdirTemp("", "aws") //nolint:usetesting // t.TempDir holds the test's whole name.
-	tftest.Check(t, err)
-	t.Cleanup(func() { tftest.Check(t, os.RemoveAll(dir)) })
-	return dir
-}
-
-// start runs a server until the test ends, and returns what ready captures from
-// its output.
-func start(t *testing.T, ready *regexp.Regexp, env []string, program string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env = slices.Concat(workdir.Environ(), env)
-	output, err := cmd.StdoutPipe()
-	tftest.Check(t, err)
-	cmd.Stderr = cmd.Stdout
-	tftest.Check(t, cmd.Start())
-	// The end of the test's context kills it, so Wait can only report that.
-	t.Cleanup(func() { _ = cmd.Wait() })
-
-	patience := time.AfterFunc(3*time.Minute, func() { _ = cmd.Process.Kill() })
-	defer patience.Stop()
-	var printed []string
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if match := ready.FindStringSubmatch(lines.Text()); match != nil {
-			go func() { _, _ = io.Copy(io.Discard, output) }()
-			return match[1]
-		}
-		printed = append(printed, lines.Text())
+// clientSettings point an AWS client at an endpoint, and away from any real account.
+func clientSettings(endpoint string) []string {
+	return []string{
+		"AWS_ENDPOINT_URL=" + endpoint, "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test",
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
 	}
-	t.Fatalf("%s did not get ready:\n%s", program, strings.Join(printed, "\n"))
-	return ""
+}
+
+var sharedMoto = sync.OnceValues(func() (*url.URL, error) {
+	program, err := toolchain.Moto(wholeRun)
+	if err != nil {
+		return nil, err
+	}
+	address, err := startServer(wholeRun, regexp.MustCompile(`Running on (http://127\.0\.0\.1:\d+)`), nil, program, "-H", "127.0.0.1", "-p", "0")
+	if err != nil {
+		return nil, err
+	}
+	return url.Parse(address)
+})
+
+// account answers AWS's calls from one account of the shared moto.
+type account struct {
+	id   string
+	moto *httputil.ReverseProxy
+}
+
+var accountsOpened atomic.Int64
+
+// newAccount returns an account that nothing has used.
+func newAccount(t *testing.T) *account {
+	t.Helper()
+	moto, err := sharedMoto()
+	tftest.Check(t, err)
+	return &account{fmt.Sprintf("1%011d", accountsOpened.Add(1)), httputil.NewSingleHostReverseProxy(moto)}
+}
+
+func (a *account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	switch {
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	case bytes.Contains(body, []byte("Action=StartInstanceRefresh")):
+		// This is the one call that moto lacks.
+		_, _ = io.WriteString(w, "<StartInstanceRefreshResponse><StartInstanceRefreshResult/></StartInstanceRefreshResponse>")
+	default:
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		r.Header.Set("X-Moto-Account-Id", a.id)
+		a.moto.ServeHTTP(w, r)
+	}
+}
+
+func TestAccountsAreApart(t *testing.T) {
+	t.Parallel()
+	// In one account, the second apply would fail because the name is taken.
+	for range 2 {
+		onAWS(t, tftest.New(t, `resource "aws_launch_template" "x" { name = "taken" }`)).Apply()
+	}
 }

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -32,33 +29,29 @@ resource "terraform_data" "attachment" {
 
 var droppedVolume = actions{"terraform_data.volume[3]": destroy, "terraform_data.attachment[3]": destroy}
 
-// stateBucket starts a moto with a bucket. It returns the arguments of an S3
+// stateBucket makes a bucket in a new account. It returns the arguments of an S3
 // backend with locking, and a count of the requests that write, locks included.
 func stateBucket(t *testing.T, w *tftest.Workspace) (arguments string, writes *atomic.Int32) {
 	t.Helper()
-	moto, err := toolchain.Moto(t.Context())
-	tftest.Check(t, err)
-	target, err := url.Parse(start(t, regexp.MustCompile(`Running on (http://127\.0\.0\.1:\d+)`), nil, moto, "-H", "127.0.0.1", "-p", "0"))
-	tftest.Check(t, err)
-	proxy, writes := httputil.NewSingleHostReverseProxy(target), &atomic.Int32{}
+	account, writes := newAccount(t), &atomic.Int32{}
+	bucket := "states-" + account.id
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			writes.Add(1)
 		}
-		proxy.ServeHTTP(w, r)
+		account.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
 
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPut, server.URL+"/states", nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPut, server.URL+"/"+bucket, nil)
 	tftest.Check(t, err)
 	response, err := http.DefaultClient.Do(request)
 	tftest.Check(t, err)
 	tftest.Check(t, response.Body.Close())
 
-	w.Dir.Env = append(w.Dir.Env, "AWS_ENDPOINT_URL="+server.URL, "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test",
-		"AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+	w.Dir.Env = append(w.Dir.Env, clientSettings(server.URL)...)
 	return fmt.Sprintf(`
-    bucket                      = "states"
+    bucket                      = %q
     key                         = "main.tfstate"
     region                      = "us-east-1"
     endpoints                   = { s3 = %q }
@@ -67,7 +60,7 @@ func stateBucket(t *testing.T, w *tftest.Workspace) (arguments string, writes *a
     skip_credentials_validation = true
     skip_metadata_api_check     = true
     skip_requesting_account_id  = true
-`, server.URL), writes
+`, bucket, server.URL), writes
 }
 
 // misbehaving returns a CLI that runs a shell command before any plan that is a rehearsal.
