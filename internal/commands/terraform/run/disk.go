@@ -47,8 +47,9 @@ func (Disk) IsOutside(dir, name string) (bool, error) {
 	if name, err = realPath(name); err != nil {
 		return false, err
 	}
-	relative, unrelated := filepath.Rel(dir, name)
-	return unrelated != nil || !filepath.IsLocal(relative), nil
+	// A file on another volume has no relative path, and the empty one is not local.
+	relative, _ := filepath.Rel(dir, name)
+	return !filepath.IsLocal(relative), nil
 }
 
 func realPath(path string) (string, error) {
