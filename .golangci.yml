@@ -58,11 +58,6 @@ linters:
           deny:
             - { pkg: github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/cli, desc: an analysis stands on the models and on other analyses }
             - { pkg: github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow, desc: an analysis stands on the models and on other analyses }
-        analysis-before-rewrite:
-          files:
-            - "**/internal/commands/analysis/**"
-            - "!**/internal/commands/analysis/lint/**" # It still uses rewrite/counted.
-          deny:
             - { pkg: github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite, desc: "rewrite stands on the analyses, not they on it" }
         models:
           files: ["**/internal/commands/terraform/**"]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
@@ -33,7 +34,7 @@ func runCheck(cmd *cobra.Command, s workflow.Subject, format string) error {
 	findings, inconclusive := workflow.Check(s)
 	// A program gets its JSON in any case, but a person is not told that a failed plan has no findings.
 	if style, isProse := styles[format]; !isProse {
-		if err := printJSON(cmd, findings); err != nil {
+		if err := printJSON(cmd, checkJSON{append([]plan.Finding{}, findings...)}); err != nil {
 			return err
 		}
 	} else if inconclusive == nil {

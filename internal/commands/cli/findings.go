@@ -7,17 +7,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/lint"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
-// printJSON prints the findings of check or of lint for programs.
-func printJSON[Finding plan.Finding | lint.Finding](cmd *cobra.Command, findings []Finding) error {
+// checkJSON is what check prints for programs.
+type checkJSON struct {
+	Findings []plan.Finding `json:"findings"`
+}
+
+// printJSON prints the result of check or of lint for programs.
+func printJSON[Result checkJSON | lintJSON](cmd *cobra.Command, result Result) error {
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string][]Finding{"findings": append([]Finding{}, findings...)})
+	return encoder.Encode(result)
 }
 
 // style is a way to print findings for people.

@@ -1,53 +1,85 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/lint"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
+
+var lintFormats = map[string]func(*cobra.Command, workflow.LintResult) error{
+	"text":   printLintText,
+	"json":   printLintJSON,
+	"sarif":  func(cmd *cobra.Command, r workflow.LintResult) error { return printSARIF(cmd, lintReport(r)) },
+	"github": func(cmd *cobra.Command, r workflow.LintResult) error { return printAnnotations(cmd, lintReport(r)) },
+}
 
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "lint [DIR]",
+		Use:   "lint [--recursive] [--format FORMAT] [DIR]...",
 		Short: "List the blocks that depend on a position in a list",
-		Long: `List the blocks that depend on a position in a list, in a module and the local
-modules that it calls. It reads only the source, so it needs no credentials.
+		Long: `List the blocks that depend on a position in a list, in each module and in the local
+and installed modules that it calls. It reads only the source, so it needs no credentials.
 
-The exit code is 2 if there are any. To silence a block, put "# keyed:ignore"
-on a line above it.`,
-		Example: "  terraform-provider-keyed lint --format json environments/prod",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    runLint,
+The exit code is 2 if there are any, and 1 if some of the source is invalid. To silence
+a block, put "# keyed:ignore" on a line above it.`,
+		Example:               "  terraform-provider-keyed lint --recursive --format github",
+		DisableFlagsInUseLine: true,
 	}
-	cmd.Flags().String("format", "text", "text or json")
+	format := cmd.Flags().String("format", "text", "text, json, sarif or github")
+	recursive := cmd.Flags().Bool("recursive", false, "read every module folder below each DIR, apart from hidden ones")
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error { return runLint(cmd, dirs, *format, *recursive) }
 	return cmd
 }
 
-func runLint(cmd *cobra.Command, args []string) error {
-	format := cmd.Flag("format").Value.String()
-	if format != "text" && format != "json" {
-		return fmt.Errorf("--format is %q. Use text or json", format)
+func runLint(cmd *cobra.Command, dirs []string, format string, recursive bool) error {
+	printResult := lintFormats[format]
+	if printResult == nil {
+		return fmt.Errorf("--format is %q. Use text, json, sarif or github", format)
 	}
-	config, err := loadSource(cmd, append(args, ".")[0])
-	if err != nil {
+	if len(dirs) == 0 {
+		dirs = []string{"."}
+	}
+	// Code review tools look a file up in the repository, so its path must be relative.
+	needsRelative := recursive || len(dirs) > 1 || format == "sarif" || format == "github"
+	options := workflow.LintOptions{Recursive: recursive, DataDir: os.Getenv("TF_DATA_DIR")}
+	for _, dir := range dirs {
+		if needsRelative {
+			dir = fromWorkingFolder(dir)
+		}
+		options.Dirs = append(options.Dirs, filepath.ToSlash(dir))
+	}
+
+	result := workflow.Lint(run.Disk{}, options)
+	for _, unread := range result.Unread {
+		cmd.PrintErrln(unread)
+	}
+	err := printSourceErrors(cmd, result.Errors, result.Files)
+	if result.Modules > 0 {
+		err = errors.Join(err, printResult(cmd, result))
+	}
+	switch {
+	case err != nil:
 		return err
+	case len(result.Errors) > 0:
+		return errReported
 	}
-	findings := lint.Check(config)
-	if format == "json" {
-		if err := printJSON(cmd, findings); err != nil {
-			return err
-		}
-	} else {
-		for _, f := range findings {
-			cmd.Printf("%s:%d: %s: %s [%s]\n", f.File, f.Line, f.Address, f.Message, f.Rule)
-		}
-		cmd.Printf("%s.\n", problem.Count(len(findings), "finding"))
+	return attentionIf(len(result.Findings) > 0)
+}
+
+// fromWorkingFolder returns a path relative to the working folder, where there is such a path.
+func fromWorkingFolder(path string) string {
+	working, err := os.Getwd()
+	if err != nil {
+		return path
 	}
-	if len(findings) > 0 {
-		return errAttention
+	if relative, err := filepath.Rel(working, path); err == nil {
+		return relative
 	}
-	return nil
+	return path
 }

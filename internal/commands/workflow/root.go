@@ -43,16 +43,14 @@ type Files interface {
 	Write(edit *run.Edit, name string, before, after []byte) error
 }
 
-// LoadSource reads a module and its local modules, and names the files that it passes over.
+// LoadSource reads a module and its local modules, and names what it passes over.
 func LoadSource(files source.FS, dir string, say func(sentence string)) (*source.Config, error) {
 	config, err := source.Load(files, dir)
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range config.Modules {
-		for _, file := range m.Unsupported {
-			say(file.Path + " is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand.")
-		}
+	for _, unread := range config.Unread {
+		say(unread.String())
 	}
 	return config, nil
 }

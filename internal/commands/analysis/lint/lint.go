@@ -1,15 +1,14 @@
-// Package lint finds the blocks of a configuration that depend on a position in a
-// list. It reads only the source.
+// Package lint turns the model of where positions flow into findings, by named rules.
+// Each rule has a file, and judges one block.
 package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/counted"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
 // Finding is a block that breaks a rule. The line is the block's first.
@@ -19,123 +18,120 @@ type Finding struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// Uncertain is true if the source doesn't show that anything shifts, but doesn't rule it out.
+	Uncertain bool `json:"uncertain,omitempty"`
+	// Way leads from where the position starts to where it ends.
+	Way []Step `json:"way,omitempty"`
 }
 
-// rules each return what is wrong with a block, or "". The counted block is nil for a
-// block without a count.
-var rules = []struct {
-	name  string
-	check func(*source.Block, *counted.Block) string
-}{
-	{"count_over_list", countOverList},
-	{"count_indexes_list", countIndexesList},
-	{"count_follows_block", countFollowsBlock},
-	{"for_each_by_index", forEachByIndex},
-	{"function_in_for_each", functionInForEach},
+// Step is one place on a position's way.
+type Step struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
 }
+
+// Rule is one kind of finding.
+type Rule struct {
+	Name, Summary string
+	// judge returns nil if the block keeps the rule.
+	judge func(*subject) *verdict
+}
+
+// verdict is what is wrong with a block.
+type verdict struct {
+	message string
+	// flow is the one that shows it, if any does.
+	flow      *position.Flow
+	uncertain bool
+}
+
+// Rules lists every rule, in the order of a block's findings.
+var Rules = []Rule{countOverList, countIndexesList, countFollowsBlock, forEachByIndex, positionInValue, functionInForEach}
 
 // Check returns the findings in the order of the source.
-func Check(config *source.Config) []Finding {
-	findings := []Finding{}
-	for _, m := range config.Modules {
-		counts := map[*source.Block]*counted.Block{}
-		for _, b := range counted.Find(m) {
-			counts[b.Block] = b
-		}
-		for _, block := range m.Blocks {
-			for _, rule := range rules {
-				if message := rule.check(block, counts[block]); message != "" && !block.Ignored() {
-					findings = append(findings, Finding{rule.name, block.Address(), block.File.Path, block.Range().Start.Line, message})
+func Check(model *position.Model) []Finding {
+	var findings []Finding
+	installed := map[installedFinding]*group{}
+	for _, s := range subjects(model) {
+		for _, rule := range Rules {
+			v := rule.judge(s)
+			switch call := editableCall(s.Block); {
+			case v == nil || s.Source.Ignored():
+			case call == s.Block:
+				findings = append(findings, v.at(s.Block, rule))
+			case !call.Source.Ignored():
+				key := installedFinding{call, rule.Name}
+				if installed[key] == nil {
+					installed[key] = &group{index: len(findings)}
+					findings = append(findings, v.at(call, rule))
 				}
+				installed[key].add(s.Block, &findings[installed[key].index], v)
 			}
 		}
+	}
+	for key, g := range installed {
+		findings[g.index].Message = g.message(key.call, findings[g.index].Message)
 	}
 	return findings
 }
 
-const shifts = "so removing an item shifts the instances after it."
-
-func countOverList(_ *source.Block, b *counted.Block) string {
-	switch {
-	case b == nil || b.Cause != counted.Measures:
-		return ""
-	case b.Count.List == nil:
-		return "Its count comes from the length of a list, " + shifts
-	}
-	return fmt.Sprintf("It is counted over %s, %s", source.OneLine(b.Module.Text(b.Count.List.Range())), shifts)
+func (v *verdict) at(b *position.Block, rule Rule) Finding {
+	return Finding{rule.Name, b.Address, b.Source.File.Path, b.Source.Range().Start.Line, v.message, v.uncertain, way(v.flow)}
 }
 
-func countIndexesList(_ *source.Block, b *counted.Block) string {
-	if b == nil || b.Cause != counted.Indexes {
-		return ""
+// way returns a flow's steps, less the middle of a long way.
+func way(flow *position.Flow) (steps []Step) {
+	if flow == nil {
+		return nil
 	}
-	return "It picks from a list by count.index, " + shifts
+	const keptAtEachEnd = 8
+	all := flow.Way.Steps()
+	if left := len(all) - 2*keptAtEachEnd; left > 1 {
+		gap := position.Step{Range: all[keptAtEachEnd].Range, Text: fmt.Sprintf("takes %d more steps", left)}
+		all = slices.Replace(all, keptAtEachEnd, keptAtEachEnd+left, gap)
+	}
+	for _, step := range all {
+		steps = append(steps, Step{step.Range.Filename, step.Range.Start.Line, step.Text})
+	}
+	return steps
 }
 
-func countFollowsBlock(_ *source.Block, b *counted.Block) string {
-	if b == nil || b.Cause != counted.Paired {
-		return ""
+// editableCall returns a block, or the call through which the user's own code reaches it
+// if it is in an installed module.
+func editableCall(b *position.Block) *position.Block {
+	for b.Installed {
+		b = b.Caller
 	}
-	return fmt.Sprintf("Its instances go by position with those of %s, and shift with them.", b.Partner.Name)
+	return b
 }
 
-func forEachByIndex(block *source.Block, _ *counted.Block) string {
-	forEach := source.Argument(block.Body, "for_each")
-	if forEach == nil || !keyedByIndex(block.Module, forEach, source.MaxDepth) {
-		return ""
-	}
-	return "Its for_each is keyed by the index of a list, " + shifts + " Key it by a name."
+// installedFinding names the one finding that stands for all of an installed module's
+// blocks that break a rule. It is on the call, since that is what the user can change.
+type installedFinding struct {
+	call *position.Block
+	rule string
 }
 
-// keyedByIndex reports whether the keys of a map, or the members of a set, hold positions in a list.
-func keyedByIndex(m *source.Module, expr hclsyntax.Expression, depth int) bool {
-	if depth == 0 {
-		return false
-	}
-	switch expr := m.Resolve(expr).(type) {
-	case *hclsyntax.ConditionalExpr:
-		return keyedByIndex(m, expr.TrueResult, depth/2) || keyedByIndex(m, expr.FalseResult, depth/2)
-	case *hclsyntax.FunctionCallExpr:
-		if args := source.Call(expr, "toset", "tomap", "zipmap"); len(args) > 0 {
-			return keyedByIndex(m, args[0], depth-1)
-		}
-		return expr.Name == "range" && m.Contains(expr, source.IsLength)
-	case *hclsyntax.ForExpr:
-		key := expr.KeyExpr
-		if key == nil {
-			key = expr.ValExpr
-		}
-		// A range of a plain number makes identical instances, as a count would.
-		if source.Call(m.Resolve(expr.CollExpr), "range") != nil && !m.Contains(expr.CollExpr, source.IsLength) {
-			return false
-		}
-		return spellsPosition(m, expr, key)
-	}
-	return false
+// group is those blocks.
+type group struct {
+	index  int
+	blocks []*position.Block
 }
 
-// spellsPosition reports whether a key holds a loop's index, other than to look up a name.
-func spellsPosition(m *source.Module, loop *hclsyntax.ForExpr, key hclsyntax.Expression) (found bool) {
-	source.Walk(key, func(node hclsyntax.Node, _ []hclsyntax.Node) bool {
-		if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && m.UsesPosition(loop, reference) {
-			found = true
-		}
-		_, isLookup := node.(*hclsyntax.IndexExpr)
-		return !isLookup && source.Call(node, "element") == nil
-	})
-	return found
+func (g *group) add(b *position.Block, finding *Finding, v *verdict) {
+	g.blocks, finding.Uncertain = append(g.blocks, b), finding.Uncertain && v.uncertain
 }
 
-func functionInForEach(block *source.Block, _ *counted.Block) (message string) {
-	forEach := source.Argument(block.Body, "for_each")
-	if forEach == nil || block.Type == "module" {
-		return ""
+func (g *group) message(call *position.Block, aboutFirst string) string {
+	const mostNamed = 3
+	names := make([]string, len(g.blocks))
+	for i, b := range g.blocks {
+		names[i] = strings.TrimPrefix(b.Address, call.Address+".")
 	}
-	source.Walk(forEach, func(node hclsyntax.Node, _ []hclsyntax.Node) bool {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasPrefix(call.Name, "provider::") {
-			message = fmt.Sprintf("Its for_each calls %s, which then runs once for every instance. Move the call to a local.", call.Name)
-		}
-		return message == ""
-	})
-	return message
+	message := fmt.Sprintf("Its installed source has %s. %s", names[0], aboutFirst)
+	if len(names) > 1 {
+		message += fmt.Sprintf(" The same rule finds %s.", problem.Join(names[1:], mostNamed))
+	}
+	return message + " If you can't change the module, pass its lists through keyed_order."
 }

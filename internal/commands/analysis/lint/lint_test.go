@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/lint"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
@@ -40,6 +41,7 @@ resource "x" "listed" { count = length(var.others) }
 		{`for_each = local.by_index`, "for_each_by_index"},
 		{`for_each = { for i, item in var.untyped : "${item.name}-${i}" => item }`, "for_each_by_index"},
 		{`for_each = toset([for n in range(length(var.names)) : tostring(n)])`, "for_each_by_index"},
+		{`for_each = { for key, item in var.untyped : key => item }`, "for_each_by_index"},
 		{`for_each = zipmap(range(length(var.names)), var.names)`, "for_each_by_index"},
 		{`for_each = var.on ? provider::keyed::key_by(var.names, ".") : {}`, "function_in_for_each"},
 
@@ -54,17 +56,16 @@ resource "x" "listed" { count = length(var.others) }
 		{`for_each = { for i, name in var.names : name => i }`, ""},
 		{`for_each = { for i, name in var.names : var.untyped[i] => name }`, ""},
 		{`for_each = { for i, text in var.tags : i => text }`, ""},
-		{`for_each = { for key, item in var.untyped : key => item }`, ""},
 		{`for_each = toset([for n in range(3) : "web-${n}"])`, ""},
 	} {
 		t.Run(test.body, func(t *testing.T) {
 			block := "resource \"x\" \"tested\" {\n" + strings.ReplaceAll(test.body, "; ", "\n") + "\n}\n"
-			config, err := source.Load(fstest.MapFS{"common.tf": {Data: []byte(common)}, "main.tf": {Data: []byte(block)}}, ".")
+			root, err := source.NewReader(fstest.MapFS{"common.tf": {Data: []byte(common)}, "main.tf": {Data: []byte(block)}}).Read(".")
 			if err != nil {
 				t.Fatal(err)
 			}
 			var got []string
-			for _, finding := range lint.Check(config) {
+			for _, finding := range lint.Check(position.Analyze(root)) {
 				got = append(got, finding.Rule)
 			}
 			if diff := cmp.Diff(test.want, strings.Join(got, " ")); diff != "" {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,12 +54,12 @@ func Unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
 func (m *Module) Resolve(expr hclsyntax.Expression) hclsyntax.Expression {
 	for range MaxDepth {
 		expr = Unwrap(expr)
-		name := NameIn(expr, "local")
+		reference := m.Reference(Traversal(expr))
 		// An override file may give the local another definition.
-		if m.locals[name] == nil || m.UnsupportedFileWith("locals."+name) != "" {
+		if reference.Local == nil || len(reference.Rest) > 0 || m.UnsupportedFileWith("locals."+reference.Name) != "" {
 			break
 		}
-		expr = m.locals[name]
+		expr = reference.Local
 	}
 	return expr
 }
@@ -88,18 +89,6 @@ func StepName(step hcl.Traverser) string {
 		return step.Name
 	}
 	return ""
-}
-
-// Target returns the block that a reference starts with, if any, and the steps after it.
-func (m *Module) Target(steps hcl.Traversal) (*Block, hcl.Traversal) {
-	if len(steps) < 2 {
-		return nil, nil
-	}
-	name, rest := StepName(steps[0])+"."+StepName(steps[1]), steps[2:]
-	if StepName(steps[0]) == "data" && len(rest) > 0 {
-		name, rest = name+"."+StepName(rest[0]), rest[1:]
-	}
-	return m.blocks[name], rest
 }
 
 // Instances returns the block whose instances an expression lists in order, as R,
@@ -176,15 +165,13 @@ func (w *walker) Exit(hclsyntax.Node) hcl.Diagnostics {
 
 // Contains reports whether an expression, or a local that it uses, has a matching node.
 func (m *Module) Contains(expr hclsyntax.Expression, matches func(hclsyntax.Node) bool) (found bool) {
-	seen := map[string]bool{}
+	seen := map[hclsyntax.Expression]bool{}
 	var visit func(hclsyntax.Node, []hclsyntax.Node) bool
 	visit = func(node hclsyntax.Node, _ []hclsyntax.Node) bool {
 		found = found || matches(node)
-		if steps := Traversal(node); len(steps) > 1 && steps.RootName() == "local" {
-			if name := StepName(steps[1]); m.locals[name] != nil && !seen[name] {
-				seen[name] = true
-				Walk(m.locals[name], visit)
-			}
+		if local := m.Reference(Traversal(node)).Local; local != nil && !seen[local] {
+			seen[local] = true
+			Walk(local, visit)
 		}
 		return !found
 	}
@@ -198,9 +185,7 @@ func EachArgument(block *hclsyntax.Block, visit func(argument *hclsyntax.Attribu
 	var descend func(within []*hclsyntax.Block)
 	descend = func(within []*hclsyntax.Block) {
 		body := within[len(within)-1].Body
-		for _, argument := range slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int {
-			return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
-		}) {
+		for _, argument := range Arguments(body) {
 			visit(argument, within)
 		}
 		for _, nested := range body.Blocks {
@@ -208,4 +193,36 @@ func EachArgument(block *hclsyntax.Block, visit func(argument *hclsyntax.Attribu
 		}
 	}
 	descend([]*hclsyntax.Block{block})
+}
+
+// Arguments returns the arguments of a body in the order of the source.
+func Arguments(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int {
+		return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
+	})
+}
+
+// Argument returns the expression of a body's argument, or nil.
+func Argument(body *hclsyntax.Body, name string) hclsyntax.Expression {
+	if body == nil || body.Attributes[name] == nil {
+		return nil
+	}
+	return body.Attributes[name].Expr
+}
+
+// StringLiteral returns the value of an expression that is a constant string.
+func StringLiteral(expr hclsyntax.Expression) (string, bool) {
+	if expr == nil {
+		return "", false
+	}
+	v, diags := expr.Value(nil)
+	if diags.HasErrors() || v.Type() != cty.String || v.IsNull() {
+		return "", false
+	}
+	return v.AsString(), true
+}
+
+// Position gives "file:line".
+func Position(r hcl.Range) string {
+	return fmt.Sprintf("%s:%d", r.Filename, r.Start.Line)
 }

@@ -126,31 +126,22 @@ type definition struct {
 
 // definitions returns the expressions that give a reference its value.
 func (m *Module) definitions(steps hcl.Traversal) (found []definition) {
-	if len(steps) < 2 {
-		return nil
-	}
 	add := func(m *Module, expr hclsyntax.Expression) {
 		if expr != nil {
 			found = append(found, definition{m, expr})
 		}
 	}
-	switch name := StepName(steps[1]); steps.RootName() {
-	case "local":
-		add(m, m.locals[name])
-	case "var":
+	switch r := m.Reference(steps); {
+	case r.Local != nil:
+		add(m, r.Local)
+	case r.Variable != nil:
 		for _, call := range m.callers {
-			add(call.Module, Argument(call.Body, name))
+			add(call.Module, Argument(call.Body, r.Name))
 		}
-	default:
-		block, rest := m.Target(steps)
-		at := slices.IndexFunc(rest, func(step hcl.Traverser) bool { return StepName(step) != "" })
-		switch {
-		case block == nil || at < 0:
-		case block.Child != nil:
-			add(block.Child, block.Child.outputs[StepName(rest[at])])
-		case block.Type == "resource":
-			add(m, Argument(block.Body, StepName(rest[at])))
-		}
+	case r.Block != nil && r.Block.Child != nil:
+		add(r.Block.Child, r.Block.Child.Output(r.Attribute()))
+	case r.Block != nil && r.Block.Type == "resource":
+		add(m, Argument(r.Block.Body, r.Attribute()))
 	}
 	return found
 }

@@ -1,0 +1,23 @@
+package lint
+
+import (
+	"fmt"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
+)
+
+// doubt returns the verdict on a flow that the source doesn't settle, or nil if it does.
+// The end is where the flow ends, in words such as "its for_each".
+func doubt(flow *position.Flow, end string) *verdict {
+	v := &verdict{flow: flow, uncertain: true}
+	switch {
+	case flow.Start.MayBeKey:
+		v.message = fmt.Sprintf("The key of a loop over %s reaches %s, and the source doesn't show that this is a map. If it is a list, "+
+			"that key is a position, which changes when an earlier item is removed. Declare its type, or loop over merge() of it.", flow.Start.List, end)
+	case flow.End.Kind == position.Unknown:
+		v.message = fmt.Sprintf("A position in %s goes into %s, so removing an item may change %s for the items after it.", flow.Start.List, flow.End.Obstacle, end)
+	default:
+		return nil
+	}
+	return v
+}

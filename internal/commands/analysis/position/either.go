@@ -1,0 +1,91 @@
+package position
+
+// Past these limits, the parts of a value are no longer told apart: each is taken to
+// hold the positions of all. That keeps the work on any one expression bounded.
+const (
+	deepestPart    = 6
+	mostNamedParts = 256
+)
+
+// either returns what stands for a value that is a or b. The first may be nil.
+func either(a, b *value) *value {
+	if a == nil {
+		return b
+	}
+	return eitherWithin(a, b, deepestPart)
+}
+
+func eitherWithin(a, b *value, depth int) *value {
+	switch {
+	case a == b, a.id != 0 && a.id == b.id && len(a.all)+len(b.all) == 0 && a.kind == b.kind:
+		return a
+	case b.addsNothing():
+		return a.orAbsent(b)
+	case a.addsNothing():
+		return b.orAbsent(a)
+	case depth == 0:
+		return opaque(a.kind.or(b.kind), a.all.and(b.all).calculated())
+	}
+	v := &value{}
+	if a.parts != nil || b.parts != nil {
+		v = eitherParts(a, b, depth-1)
+	}
+	v.kind, v.order, v.size = a.kind.or(b.kind), a.ordering().or(b.ordering()), a.size.or(b.size)
+	v.cutToFit = a.cutToFit || b.cutToFit
+	if v.instanceOf = a.instanceOf; v.instanceOf == nil {
+		v.instanceOf = b.instanceOf
+	}
+	return v.dependingOn(a.whole.and(b.whole)).keyedBy(a.keys.and(b.keys))
+}
+
+func eitherParts(a, b *value, depth int) *value {
+	rest := eitherWithin(a.unnamed(), b.unnamed(), depth)
+	var named []part
+	for _, name := range union(a.names(), b.names()) {
+		if v := eitherWithin(a.stored(name), b.stored(name), depth); len(named) < mostNamedParts {
+			named = append(named, part{name, v})
+		} else {
+			rest = eitherWithin(rest, v, depth)
+		}
+	}
+	if rest == nothing {
+		rest = nil
+	}
+	return collection(unknown, named, rest)
+}
+
+// addsNothing reports whether v is what the source writes to switch something off: null,
+// 0 or an empty collection.
+func (v *value) addsNothing() bool {
+	return v.kind == null || v.isZero() || v.isEmpty()
+}
+
+// orAbsent returns v where it may be switched off. It keeps its identity, so that
+// on ? L : [] has the order of L.
+func (v *value) orAbsent(absent *value) *value {
+	if absent == nothing && !v.isConstant {
+		return v
+	}
+	return v.with(func(v *value) {
+		v.isConstant = v.isZero()
+		// An empty tuple also stands for an empty set, so it says less than v does.
+		if v.kind == unknown && absent.kind != null || v.kind == null {
+			v.kind = absent.kind
+		}
+	}).dependingOn(absent.whole)
+}
+
+// or returns the kind of a value that has either kind. Terraform gives the results of a
+// condition one type, and a fallback shows what its author expects, so one that is known
+// speaks for both.
+func (k kind) or(other kind) kind {
+	switch {
+	case k == other || other == unknown:
+		return k
+	case k == unknown:
+		return other
+	case (k == list && other == set) || (k == set && other == list):
+		return list
+	}
+	return mixed
+}

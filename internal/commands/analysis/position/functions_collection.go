@@ -1,0 +1,156 @@
+package position
+
+import (
+	"slices"
+	"strconv"
+)
+
+// These functions move values into and out of collections. A position that is in a
+// value stays in it.
+func init() {
+	register(1, call.anyArgument, "try", "coalesce", "coalescelist")
+	register(1, call.one, "one")
+	register(2, call.element, "element")
+	register(2, call.lookupKey, "lookup")
+	register(1, call.toList, "tolist")
+	register(1, call.toMap, "tomap")
+	register(1, call.toSet, "toset", "setunion", "setintersection", "setsubtract")
+	register(1, call.rearrange, "sort", "reverse", "distinct", "compact")
+	register(1, call.concat, "concat")
+	register(1, call.flatten, "flatten")
+	register(3, call.slice, "slice")
+	register(3, call.matchKeys, "matchkeys")
+	register(1, call.merge, "merge")
+	register(1, call.keys, "keys")
+	register(1, call.mapValues, "values")
+	register(1, call.transpose, "transpose")
+	register(1, call.setProduct, "setproduct")
+	register(2, call.formatList, "formatlist")
+	register(2, call.pieces, "split", "regexall")
+}
+
+func (c call) anyArgument() *value {
+	var v *value
+	for _, argument := range c.values {
+		v = either(v, argument)
+	}
+	return v
+}
+
+func (c call) one() *value { return c.values[0].item() }
+
+func (c call) element() *value { return c.index(c.values[0], c.values[1], c.at(0), true) }
+
+func (c call) lookupKey() *value {
+	v := c.index(c.toMap(), c.values[1], c.at(0), false)
+	for _, fallback := range c.values[2:] {
+		v = either(v, fallback)
+	}
+	return v
+}
+
+func (c call) toList() *value { return c.values[0].with(func(v *value) { v.kind = list }) }
+
+func (c call) toMap() *value { return c.values[0].with(func(v *value) { v.kind = mapping }) }
+
+func (c call) toSet() *value {
+	items := c.concat()
+	return items.holding(set, items.item()).inOrder(items.order.rearranged())
+}
+
+func (c call) rearrange() *value {
+	items := c.values[0]
+	return items.holding(list, items.item()).inOrder(items.order.rearranged())
+}
+
+func (c call) concat() *value {
+	all := c.anyArgument()
+	result := all.holding(list, all.item())
+	// The items of the first list keep their positions. With one that is empty, so do the others'.
+	filled := slices.DeleteFunc(slices.Clone(c.values), (*value).isEmpty)
+	if len(filled) > 1 || c.expanded != nil {
+		result.order = order{fixed: all.order.fixed && (c.expanded == nil || c.expanded.order.fixed), blocks: all.order.blocks}
+	}
+	return result
+}
+
+func (c call) flatten() *value {
+	items := c.values[0]
+	o, item := items.order, items.item()
+	for item.isSequence() {
+		o, item = o.or(item.order), item.item()
+	}
+	if item.kind == mixed {
+		item = opaque(mixed, item.all.calculated())
+	} else if item.kind == unknown {
+		// It may be a list of anything.
+		o.fixed = o.fixed && len(o.blocks) > 0
+	}
+	return items.holding(list, item).inOrder(order{fixed: o.fixed, blocks: o.blocks})
+}
+
+func (c call) slice() *value {
+	items, from, to := c.values[0], c.values[1], c.values[2]
+	result := items.holding(list, items.item())
+	if !from.isZero() {
+		result.order = result.order.rearranged()
+	}
+	result.cutToFit = slices.ContainsFunc(to.size.lengths, func(l length) bool { return l.id != items.ordering().id })
+	return result.dependingOn(c.pick(from.all.and(to.all).calculated(), items, c.at(0), false))
+}
+
+func (c call) matchKeys() *value {
+	return c.rearrange().dependingOn(c.values[1].all.and(c.values[2].all).calculated())
+}
+
+func (c call) merge() *value {
+	return c.anyArgument().with(func(v *value) {
+		v.kind, v.id, v.order = mapping, 0, v.order.rearranged()
+		v.order.single = false
+	})
+}
+
+func (c call) keys() *value {
+	items := c.toMap()
+	result := items.holding(list, items.key())
+	// Keys name instances, but are none.
+	result.order.blocks = nil
+	return result
+}
+
+func (c call) mapValues() *value { return c.values[0].holding(list, c.values[0].item()) }
+
+func (c call) transpose() *value {
+	items := c.toMap()
+	return collection(mapping, nil, collection(list, nil, items.key())).keyedBy(items.item().all)
+}
+
+func (c call) setProduct() *value {
+	k, o := list, order{fixed: true}
+	var columns []part
+	var deciding traces
+	for i, column := range c.values {
+		columns, deciding = append(columns, part{strconv.Itoa(i), column.item()}), deciding.and(column.whole)
+		if o.fixed = o.fixed && column.order.fixed; column.kind == set {
+			k = set
+		}
+	}
+	var rest *value
+	if c.expanded != nil {
+		rest = columns[len(columns)-1].value
+	}
+	return collection(k, nil, collection(list, columns, rest).inOrder(order{fixed: true})).inOrder(o).dependingOn(deciding)
+}
+
+func (c call) formatList() *value {
+	text := c.formatted()
+	lists := slices.DeleteFunc(slices.Clone(c.values[1:]), func(v *value) bool { return v.kind == scalar })
+	if sequence := slices.IndexFunc(lists, (*value).isSequence); len(lists) == 1 || sequence >= 0 {
+		return lists[max(0, sequence)].holding(list, text)
+	}
+	return collection(list, nil, text)
+}
+
+func (c call) pieces() *value {
+	return collection(list, nil, anything).dependingOn(c.positions().calculated())
+}

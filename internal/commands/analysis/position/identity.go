@@ -1,0 +1,102 @@
+package position
+
+import "slices"
+
+// identity is equal for two expressions that have the same value by construction,
+// however they are spelt. The zero value is none yet.
+//
+// The length of a list has the identity of the list's order. So do the instances of
+// a block that this length counts, and the range of it.
+type identity int32
+
+// identities gives out identities.
+type identities struct {
+	last    identity
+	derived map[derivation]identity
+}
+
+// derivation is an operation, such as a function or an attribute's name, and its operands.
+type derivation struct {
+	operation   string
+	left, right identity
+}
+
+// fresh returns an identity that nothing has yet.
+func (ids *identities) fresh() identity {
+	ids.last++
+	return ids.last
+}
+
+// of returns the identity of an operation's result.
+func (ids *identities) of(operation string, left, right identity) identity {
+	key := derivation{operation, left, right}
+	id := ids.derived[key]
+	if id == 0 {
+		id = ids.fresh()
+		ids.derived[key] = id
+	}
+	return id
+}
+
+// order is what decides where the items of a collection stand.
+type order struct {
+	// id is equal for collections whose items correspond one by one. If it is zero, the
+	// collection's own identity stands for it.
+	id identity
+	// fixed is true if no edit to a list moves the items, unless one of the blocks shifts.
+	fixed bool
+	// single is true if there is at most one item.
+	single bool
+	// blocks lists the blocks whose instances the items are.
+	blocks []*Block
+}
+
+// rearranged returns the order of a collection that has the same items in other places.
+func (o order) rearranged() order {
+	o.id = 0
+	return o
+}
+
+// or returns the order of a collection that has either order.
+func (o order) or(other order) order {
+	if o.id != other.id {
+		o.id = 0
+	}
+	return order{o.id, o.fixed && other.fixed, o.single && other.single, union(o.blocks, other.blocks)}
+}
+
+// shifts reports whether an edit can move the items. It needs the counts' causes.
+func (o order) shifts() bool {
+	return !o.fixed || slices.ContainsFunc(o.blocks, func(b *Block) bool { return b.Count != nil && b.Count.Cause != Independent })
+}
+
+// size is what a number has to do with the lengths of lists.
+type size struct {
+	// lengths lists the lists that it measures. Fixed lists, and those that are only tested, are left out.
+	lengths   []length
+	atMostOne bool
+}
+
+// length is a list that is measured, and how the source spells it there.
+type length struct {
+	id   identity
+	list string
+}
+
+func (s size) or(other size) size {
+	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne}
+}
+
+// union returns the items of a, and then those that only b has. It changes neither.
+func union[T comparable](a, b []T) []T {
+	if len(a) == 0 {
+		return b
+	}
+	all := slices.Clip(a)
+	for _, item := range b {
+		if !slices.Contains(a, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}

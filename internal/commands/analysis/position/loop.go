@@ -1,0 +1,71 @@
+package position
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// iterate returns the key and the item that a loop over a collection binds. The key of a
+// list is a position, and is called by the given name.
+func (e env) iterate(items *value, expr hclsyntax.Expression, name string) (key, item *value) {
+	key = items.key()
+	if name != "" && (items.kind == list || items.mayBeAnything()) {
+		start := &Start{Kind: LoopIndex, List: e.source.Excerpt(expr.Range()), MayBeKey: items.kind != list, order: items.ordering()}
+		key = e.begin(start, expr.Range(), "starts as "+name+" in a loop over "+start.List).dependingOn(items.keys.and(items.whole))
+	}
+	key = key.named(e.fresh())
+	return key, items.item().named(e.of("[]", items.id, key.id))
+}
+
+func (e env) loop(expr *hclsyntax.ForExpr) *value {
+	items := e.evaluate(expr.CollExpr)
+	key, item := e.iterate(items, expr.CollExpr, expr.KeyVar)
+	inner := e.bind(expr.KeyVar, key).bind(expr.ValVar, item)
+	v := inner.evaluate(expr.ValExpr)
+
+	var result *value
+	if expr.KeyExpr == nil {
+		result = items.holding(list, v)
+	} else {
+		result = inner.mapOf(items, inner.evaluate(expr.KeyExpr), v, key.all.and(item.all), expr.Group)
+	}
+	if v.instanceOf != nil {
+		result.order.blocks = union(result.order.blocks, []*Block{v.instanceOf})
+	}
+	if expr.CondExpr != nil {
+		result = result.dependingOn(inner.evaluate(expr.CondExpr).all.calculated())
+		result.order = order{fixed: items.order.single, single: items.order.single, blocks: result.order.blocks}
+	}
+	return result
+}
+
+// mapOf returns the map that a loop makes of some items. The last argument but one holds
+// the positions in the loop's own variables.
+func (e env) mapOf(items, key, v *value, inLoop traces, grouped bool) *value {
+	// A key that is simply the item of a parallel list is a name like any other. What
+	// depends on the position is which value it gets.
+	var pairing, inKeys traces
+	for _, t := range key.all {
+		isName := t.stage == picked && t.picked.Direct && !t.inText
+		if isName && slices.ContainsFunc(inLoop, func(own trace) bool { return own.start == t.start && own.stage == exact }) {
+			pairing = append(pairing, t)
+		} else {
+			inKeys = append(inKeys, t)
+		}
+	}
+	if v = v.dependingOn(pairing); grouped {
+		v = collection(list, nil, v)
+	}
+	return items.holding(mapping, v).keyedBy(inKeys).inOrder(items.order.rearranged())
+}
+
+func (e env) splat(expr *hclsyntax.SplatExpr) *value {
+	items := e.evaluate(expr.Source)
+	if items.kind == mapping || items.kind == scalar {
+		// A splat takes anything else for a list of one.
+		items = collection(list, nil, items).inOrder(order{fixed: true, single: true}).named(e.fresh())
+	}
+	item := items.item().named(e.fresh())
+	return items.holding(list, e.bind(splatItem, item).evaluate(expr.Each))
+}

@@ -1,0 +1,153 @@
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// FS is where the files come from. Unlike in an [fs.FS], a path may start with "..".
+type FS interface {
+	ReadDir(name string) ([]fs.DirEntry, error)
+	ReadFile(name string) ([]byte, error)
+}
+
+// Reader reads any number of root modules, and parses each file once. It carries on
+// past what it can't read, and keeps a record of that.
+type Reader struct {
+	// DataDir is where init installs modules, as TF_DATA_DIR gives it. The default is .terraform.
+	DataDir string
+	// Errors lists what Terraform would refuse too. Each has a subject.
+	Errors hcl.Diagnostics
+	// Unread lists what was passed over.
+	Unread []Unread
+	// Files holds every file that was parsed, so that an error can be shown with its line.
+	Files map[string]*hcl.File
+
+	fsys FS
+	// localOnly leaves out the modules that init installs.
+	localOnly bool
+	modules   map[string]*Module
+	reached   map[string]bool
+	templates map[string]hclsyntax.Expression
+	// noted holds the errors and the unread source that are on record.
+	noted map[Unread]bool
+}
+
+// Unread is source that was passed over.
+type Unread struct {
+	File string `json:"file"`
+	// Line is 0 for a whole file.
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+func (u Unread) String() string {
+	if u.Line == 0 {
+		return u.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", u.File, u.Line, u.Message)
+}
+
+// NewReader returns a reader that has read nothing yet.
+func NewReader(fsys FS) *Reader {
+	return &Reader{
+		fsys: fsys, Files: map[string]*hcl.File{}, modules: map[string]*Module{},
+		reached: map[string]bool{}, templates: map[string]hclsyntax.Expression{}, noted: map[Unread]bool{},
+	}
+}
+
+// passOver records that something was not read, once.
+func (r *Reader) passOver(at hcl.Range, message string) {
+	if u := (Unread{at.Filename, at.Start.Line, message}); !r.noted[u] {
+		r.noted[u], r.Unread = true, append(r.Unread, u)
+	}
+}
+
+// Fail records an error in the source, once.
+func (r *Reader) Fail(at hcl.Range, summary, detail string) {
+	if key := (Unread{at.Filename, at.Start.Line, summary}); !r.noted[key] {
+		r.noted[key] = true
+		r.Errors = append(r.Errors, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at})
+	}
+}
+
+var (
+	configName      = regexp.MustCompile(`^[^.].*\.(tf|tofu)(\.json)?$`)
+	unsupportedName = regexp.MustCompile(`(\.json|\.tofu|(^|_)override\.tf)$`)
+)
+
+func isConfig(entry fs.DirEntry) bool { return !entry.IsDir() && configName.MatchString(entry.Name()) }
+
+// module reads a folder, unless it has been read already.
+func (r *Reader) module(dir string) (*Module, error) {
+	if m := r.modules[dir]; m != nil {
+		return m, nil
+	}
+	entries, err := r.fsys.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	m := newModule(dir)
+	var settings []string
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name == "terraform.tfvars":
+			settings = append([]string{name}, settings...)
+		case strings.HasSuffix(name, ".auto.tfvars"):
+			settings = append(settings, name)
+		case isConfig(entry):
+			if err := r.readFile(m, path.Join(dir, name)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, name := range settings {
+		r.readSettings(m, path.Join(dir, name))
+	}
+	r.modules[dir] = m
+	return m, nil
+}
+
+func (r *Reader) readFile(m *Module, name string) error {
+	content, err := r.fsys.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	if unsupportedName.MatchString(path.Base(name)) {
+		m.addUnsupported(&File{Path: name, Content: content})
+		r.passOver(hcl.Range{Filename: name}, name+" is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand.")
+		return nil
+	}
+	parsed, diags := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
+	r.Files[name] = parsed
+	if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
+		m.add(&File{name, content, body})
+	} else {
+		// Later errors in a file mostly follow from the first.
+		m.broken = true
+		r.Fail(*diags[0].Subject, "syntax error: "+diags[0].Summary, diags[0].Detail)
+	}
+	return nil
+}
+
+// readSettings reads a variable file. One that can't be read, as when it is encrypted,
+// is no error: the module may never be used as a root, and without the file less is
+// known about its variables, not something wrong.
+func (r *Reader) readSettings(m *Module, name string) {
+	content, err := r.fsys.ReadFile(name)
+	if err != nil {
+		return
+	}
+	parsed, diags := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
+	if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
+		for name, attribute := range body.Attributes {
+			m.settings[name] = attribute.Expr
+		}
+	}
+}
