@@ -50,6 +50,7 @@ func (s *scope) repeatByCount(r *repetition, b *source.Block, count *value) {
 }
 
 func (s *scope) repeatByKey(r *repetition, b *source.Block, items *value) {
+	s.env().noteMap(items)
 	key, item := items.key().named(s.fresh()), items.item()
 	r.kind, r.positions = mapping, key.all
 	r.order = order{id: items.ordering().id, fixed: items.order.fixed, blocks: union([]*Block{s.block(b)}, items.order.blocks)}

@@ -18,6 +18,8 @@ type env struct {
 	bound *binding
 	// template holds the variables of the template file that the expression is in, if it is in one.
 	template *value
+	// mayFail is true within try and can, where a use says nothing about a value's kind.
+	mayFail bool
 }
 
 // binding gives a name a value, as a loop does, or count and each.
@@ -175,6 +177,10 @@ func (e env) reference(expr *hclsyntax.ScopeTraversalExpr) *value {
 }
 
 func (e env) operation(op *hclsyntax.Operation, left, right *value) *value {
+	if op == hclsyntax.OpEqual || op == hclsyntax.OpNotEqual {
+		e.noteComparison(left, right)
+		e.noteComparison(right, left)
+	}
 	v := opaque(scalar, left.all.and(right.all).calculated())
 	v.id = e.of(operatorNames[op], left.id, right.id)
 	if op.Type == cty.Number {

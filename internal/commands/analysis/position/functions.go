@@ -37,6 +37,7 @@ func register(arguments int, result func(call) *value, names ...string) {
 func (e env) callFunction(expr *hclsyntax.FunctionCallExpr) *value {
 	name := strings.TrimPrefix(expr.Name, "core::")
 	c := call{env: e, FunctionCallExpr: expr, values: make([]*value, len(expr.Args))}
+	e.mayFail = e.mayFail || name == "try" || name == "can"
 	var id identity
 	for i, arg := range expr.Args {
 		c.values[i] = e.evaluate(arg)

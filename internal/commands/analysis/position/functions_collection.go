@@ -51,7 +51,10 @@ func (c call) lookupKey() *value {
 
 func (c call) toList() *value { return c.values[0].with(func(v *value) { v.kind = list }) }
 
-func (c call) toMap() *value { return c.values[0].with(func(v *value) { v.kind = mapping }) }
+func (c call) toMap() *value {
+	c.noteMap(c.values[0])
+	return c.values[0].with(func(v *value) { v.kind = mapping })
+}
 
 func (c call) toSet() *value {
 	items := c.concat()
@@ -104,6 +107,9 @@ func (c call) matchKeys() *value {
 }
 
 func (c call) merge() *value {
+	for _, v := range c.values {
+		c.noteMap(v)
+	}
 	return c.anyArgument().with(func(v *value) {
 		v.kind, v.id, v.order = mapping, 0, v.order.rearranged()
 		v.order.single = false
@@ -118,7 +124,10 @@ func (c call) keys() *value {
 	return result
 }
 
-func (c call) mapValues() *value { return c.values[0].holding(list, c.values[0].item()) }
+func (c call) mapValues() *value {
+	items := c.toMap()
+	return items.holding(list, items.item())
+}
 
 func (c call) transpose() *value {
 	items := c.toMap()

@@ -9,10 +9,15 @@ import (
 // iterate returns the key and the item that a loop over a collection binds. The key of a
 // list is a position, and is called by the given name.
 func (e env) iterate(items *value, expr hclsyntax.Expression, name string) (key, item *value) {
-	key = items.key()
-	if name != "" && (items.kind == list || items.mayBeAnything()) {
-		start := &Start{Kind: LoopIndex, List: e.source.Excerpt(expr.Range()), MayBeKey: items.kind != list, order: items.ordering()}
-		key = e.begin(start, expr.Range(), "starts as "+name+" in a loop over "+start.List).dependingOn(items.keys.and(items.whole))
+	if key = items.key(); items.kind == list {
+		key = opaque(scalar, items.whole)
+	}
+	if name != "" && !items.order.single && (items.kind == list || items.mayBeAnything()) {
+		start := &Start{
+			Kind: LoopIndex, List: e.source.Excerpt(expr.Range()), MayBeKey: items.kind != list,
+			order: items.ordering(), items: items.id, key: e.fresh(),
+		}
+		key = e.begin(start, expr.Range(), "starts as "+name+" in a loop over "+start.List).named(start.key).dependingOn(items.keys.and(items.whole))
 	}
 	key = key.named(e.fresh())
 	return key, items.item().named(e.of("[]", items.id, key.id))

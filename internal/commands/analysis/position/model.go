@@ -83,6 +83,8 @@ type Start struct {
 	MayBeKey bool
 
 	order order
+	// items is the identity of the list, and key that of the position.
+	items, key identity
 }
 
 // StartKind is how the source gets hold of a position.

@@ -11,6 +11,7 @@ func (e env) traverse(v *value, at hcl.Range, steps hcl.Traversal) *value {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
+			e.noteMap(v)
 			v = e.attribute(v, step.Name)
 		case hcl.TraverseIndex:
 			v = e.index(v, e.literal(step.Key), at, false)

@@ -2,6 +2,7 @@ package position
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,8 +12,9 @@ import (
 
 // Analyze returns the model of a root module and of all that it calls.
 func Analyze(root *source.Scope) *Model {
-	a := &analysis{identities: identities{derived: map[derivation]identity{}}, texts: map[string]*value{}}
+	a := &analysis{identities: identities{derived: map[derivation]identity{}}, texts: map[string]*value{}, noPositions: map[identity]bool{}}
 	a.newScope(root, nil, nil).findEnds()
+	a.Flows = slices.DeleteFunc(a.Flows, a.startsAtKey)
 	a.findCauses()
 	a.findFamilies()
 	for i, flow := range a.Flows {
@@ -27,6 +29,8 @@ type analysis struct {
 	identities
 	// texts holds the value of each constant.
 	texts map[string]*value
+	// noPositions holds the collections that are used as maps, and the keys that are used as names.
+	noPositions map[identity]bool
 }
 
 // scope gives the names of a module their values, each when it is first asked for.

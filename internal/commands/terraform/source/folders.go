@@ -36,7 +36,7 @@ func (r *Reader) RootsFirst(dirs []string) []string {
 		if m, err := r.module(dir); err == nil {
 			for _, call := range m.Blocks {
 				if source, ok := StringLiteral(Argument(call.Body, "source")); ok && call.Type == "module" && isLocal(source) {
-					called[localDir(dir, source)] = true
+					called[r.localDir(dir, source)] = true
 				}
 			}
 		}

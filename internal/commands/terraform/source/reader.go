@@ -17,6 +17,12 @@ type FS interface {
 	ReadFile(name string) ([]byte, error)
 }
 
+// LinkedFS is an [FS] that may hold symbolic links.
+type LinkedFS interface {
+	// Resolve returns a path with every link in it followed.
+	Resolve(name string) (string, error)
+}
+
 // Reader reads any number of root modules, and parses each file once. It carries on
 // past what it can't read, and keeps a record of that.
 type Reader struct {

@@ -146,7 +146,7 @@ func (s *Scope) locate(call *Block, key string) (dir string, installed bool) {
 	case !known:
 		s.tree.passOver(call.DefRange(), call.Name+" was not read, because its source is not a constant. Run init, or give the variables in it a default.")
 	case isLocal(source):
-		return localDir(s.Dir, source), false
+		return s.tree.localDir(s.Dir, source), false
 	case s.tree.localOnly:
 	case recorded:
 		return within(s.tree.root, record.Dir), true
@@ -161,8 +161,20 @@ func isLocal(source string) bool {
 	return found && (first == "." || first == "..")
 }
 
-func localDir(caller, source string) string {
-	return path.Join(caller, strings.ReplaceAll(source, `\`, "/"))
+// localDir returns the folder of a local module. As in Terraform, links are followed
+// first, so ../b is beside the folder that a linked module really is in.
+func (r *Reader) localDir(caller, source string) string {
+	return r.resolve(path.Join(r.resolve(caller), strings.ReplaceAll(source, `\`, "/")))
+}
+
+// resolve follows the links in a path. A path that leads nowhere gets its error when it is read.
+func (r *Reader) resolve(name string) string {
+	if linked, ok := r.fsys.(LinkedFS); ok {
+		if resolved, err := linked.Resolve(name); err == nil {
+			return resolved
+		}
+	}
+	return name
 }
 
 // AddressOf returns the address of one of the scope's blocks, without keys.
