@@ -3,6 +3,7 @@
   description: Lists the Terraform blocks that depend on a position in a list.
   language: golang
   entry: terraform-provider-keyed lint
-  files: \.(tf|tofu)(\.json)?$
-  # It reads whole modules. To name a root module other than the top folder, use args.
+  # It reads whole modules, by default all of them. To name root modules instead, replace args.
+  args: [--recursive]
+  files: \.(tf|tofu|tftpl|tfvars)(\.json)?$
   pass_filenames: false

@@ -13,7 +13,7 @@ func doubt(flow *position.Flow, end string) *verdict {
 	switch {
 	case flow.Start.MayBeKey:
 		v.message = fmt.Sprintf("The key of a loop over %s reaches %s, and the source doesn't show that this is a map. If it is a list, "+
-			"that key is a position, which changes when an earlier item is removed. Declare its type, or loop over merge() of it.", flow.Start.List, end)
+			"that key is a position, which changes when an earlier item is removed. Declare its type, or loop over merge(…) of it, which takes only a map.", flow.Start.List, end)
 	case flow.End.Kind == position.Unknown:
 		v.message = fmt.Sprintf("A position in %s goes into %s, so removing an item may change %s for the items after it.", flow.Start.List, flow.End.Obstacle, end)
 	default:

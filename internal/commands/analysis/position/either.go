@@ -63,11 +63,11 @@ func (v *value) addsNothing() bool {
 // orAbsent returns v where it may be switched off. It keeps its identity, so that
 // on ? L : [] has the order of L.
 func (v *value) orAbsent(absent *value) *value {
-	if absent == nothing && !v.isConstant {
+	if absent == nothing && !v.isConstant && !v.hasAllNamed {
 		return v
 	}
 	return v.with(func(v *value) {
-		v.isConstant = v.isZero()
+		v.isConstant, v.hasAllNamed = v.isZero(), false
 		// An empty tuple also stands for an empty set, so it says less than v does.
 		if v.kind == unknown && absent.kind != null || v.kind == null {
 			v.kind = absent.kind

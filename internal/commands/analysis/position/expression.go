@@ -1,7 +1,6 @@
 package position
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -97,7 +96,7 @@ func (e env) evaluateNode(expr hclsyntax.Expression) *value {
 	case *hclsyntax.AnonSymbolExpr:
 		return e.lookup(splatItem)
 	case *hclsyntax.UnaryOpExpr:
-		return e.operation(expr.Op, e.constant("0"), e.evaluate(expr.Val))
+		return e.unary(expr.Op, e.evaluate(expr.Val))
 	case *hclsyntax.BinaryOpExpr:
 		return e.operation(expr.Op, e.evaluate(expr.LHS), e.evaluate(expr.RHS))
 	case *hclsyntax.ConditionalExpr:
@@ -176,33 +175,6 @@ func (e env) reference(expr *hclsyntax.ScopeTraversalExpr) *value {
 	return e.traverse(v, expr.Traversal[:len(expr.Traversal)-len(rest)].SourceRange(), rest)
 }
 
-func (e env) operation(op *hclsyntax.Operation, left, right *value) *value {
-	if op == hclsyntax.OpEqual || op == hclsyntax.OpNotEqual {
-		e.noteComparison(left, right)
-		e.noteComparison(right, left)
-	}
-	v := opaque(scalar, left.all.and(right.all).calculated())
-	v.id = e.of(operatorNames[op], left.id, right.id)
-	if op.Type == cty.Number {
-		v.size = left.size.or(right.size)
-		v.size.atMostOne = v.size.atMostOne && op != hclsyntax.OpAdd
-	}
-	return v
-}
-
-// operatorNames tells the operators apart in identities.
-var operatorNames = func() map[*hclsyntax.Operation]string {
-	names := map[*hclsyntax.Operation]string{}
-	for i, op := range []*hclsyntax.Operation{
-		hclsyntax.OpLogicalOr, hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalNot, hclsyntax.OpEqual, hclsyntax.OpNotEqual,
-		hclsyntax.OpGreaterThan, hclsyntax.OpGreaterThanOrEqual, hclsyntax.OpLessThan, hclsyntax.OpLessThanOrEqual,
-		hclsyntax.OpAdd, hclsyntax.OpSubtract, hclsyntax.OpMultiply, hclsyntax.OpDivide, hclsyntax.OpModulo, hclsyntax.OpNegate,
-	} {
-		names[op] = fmt.Sprint("operator ", i)
-	}
-	return names
-}()
-
 func (e env) tuple(expr *hclsyntax.TupleConsExpr) *value {
 	items := make([]part, len(expr.Exprs))
 	for i, item := range expr.Exprs {
@@ -224,5 +196,7 @@ func (e env) object(expr *hclsyntax.ObjectConsExpr) *value {
 			rest, keys = either(rest, v), keys.and(key.all)
 		}
 	}
-	return collection(mapping, named, rest).keyedBy(keys).inOrder(order{fixed: e.source.Installed && rest == nil})
+	v := collection(mapping, named, rest)
+	v.order.fixed, v.hasAllNamed = e.source.Installed && rest == nil, true
+	return v.keyedBy(keys)
 }

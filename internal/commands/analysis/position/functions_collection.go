@@ -107,13 +107,30 @@ func (c call) matchKeys() *value {
 }
 
 func (c call) merge() *value {
-	for _, v := range c.values {
+	var merged *value
+	for i, v := range c.values {
 		c.noteMap(v)
+		// What a later object is sure to have replaces what an earlier one has.
+		if merged = either(merged, v); v.hasAllNamed && (c.expanded == nil || i < len(c.values)-1) {
+			merged = merged.withPartsOf(v)
+		}
 	}
-	return c.anyArgument().with(func(v *value) {
-		v.kind, v.id, v.order = mapping, 0, v.order.rearranged()
-		v.order.single = false
+	return merged.with(func(v *value) {
+		v.kind, v.id, v.order = mapping, 0, order{fixed: v.order.fixed, blocks: v.order.blocks}
 	})
+}
+
+// withPartsOf returns v with each named part that the other value has too taken from that.
+func (v *value) withPartsOf(other *value) *value {
+	var named []part
+	for _, name := range v.names() {
+		from := v
+		if slices.ContainsFunc(other.parts.named, func(p part) bool { return p.name == name }) {
+			from = other
+		}
+		named = append(named, part{name, from.stored(name)})
+	}
+	return collection(mapping, named, v.rest()).inOrder(v.order).dependingOn(v.whole).keyedBy(v.keys)
 }
 
 func (c call) keys() *value {

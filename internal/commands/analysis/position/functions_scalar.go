@@ -9,7 +9,8 @@ func init() {
 	register(1, call.arithmetic, "abs", "ceil", "floor", "log", "pow", "parseint", "sum")
 	register(1, call.extreme, "min", "max")
 	register(1, call.sign, "signum")
-	register(1, call.test, "can", "contains", "alltrue", "anytrue", "startswith", "endswith", "strcontains")
+	register(1, func(c call) *value { return c.values[0].presence() }, "can")
+	register(1, call.test, "contains", "alltrue", "anytrue", "startswith", "endswith", "strcontains")
 	register(1, call.formatted,
 		"format", "join", "lower", "upper", "title", "replace", "substr", "strrev", "indent", "chomp",
 		"trim", "trimspace", "trimprefix", "trimsuffix", "basename", "dirname", "urlencode", "jsonencode", "yamlencode",

@@ -15,6 +15,8 @@ type value struct {
 	instanceOf *Block
 	// cutToFit is true for the first so many items of a list, where another list's length says how many.
 	cutToFit bool
+	// hasAllNamed is true for an object that is sure to have each of its named parts.
+	hasAllNamed bool
 	// content reads the file that this is the content of.
 	content func() []byte
 
@@ -167,6 +169,14 @@ func (v *value) unnamed() *value {
 		return nothing
 	}
 	return anything
+}
+
+// rest is [value.unnamed] as [collection] takes it.
+func (v *value) rest() *value {
+	if rest := v.unnamed(); rest != nothing {
+		return rest
+	}
+	return nil
 }
 
 // part returns the attribute or the item of a name.
