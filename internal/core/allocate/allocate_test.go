@@ -201,6 +201,7 @@ func TestPriorities(t *testing.T) {
 	run(t, "no room", []step[int64]{
 		{rules: priorities(1, 99, 1), keys: "a b", want: "a=1 b=2"},
 		{keys: "a x b", fails: `"b" would have to move from 2: 1 number needed and 0 free between "a" (1) and "b" (2)`},
+		{keys: "a x b", fails: "movable to let it move. Where the order of the numbers doesn't matter, use keyed_slots"},
 		{keys: "a x b", movable: "a b", want: "a=1 x=3 b=4"},
 	})
 	run(t, "reordering", []step[int64]{

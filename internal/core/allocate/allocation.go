@@ -44,6 +44,8 @@ type allocation[V comparable] struct {
 	fixedChanged bool
 	// reuseWouldHelp reports whether the allocation would succeed if no value were withheld.
 	reuseWouldHelp func() bool
+	// alternative is a sentence, if the pool has one, on how else to keep a key from moving.
+	alternative string
 }
 
 func newAllocation[V comparable](a Allocator[V], prior Memory[V], req Request[V]) *allocation[V] {
@@ -132,7 +134,7 @@ func (r *allocation[V]) evict(s *assignment[V], argument string, reason error) {
 			r.remedy("Give it another value in fixed"))
 	case live:
 		r.problems.Reportf("Key would have to move", argument, "%q would have to move from %v: %s. %s", s.key, s.value, reason,
-			r.remedy("Undo the change, or add the key to movable to let it move"))
+			r.remedy("Undo the change, or add the key to movable to let it move"+r.alternative))
 	}
 	s.claim = none
 }

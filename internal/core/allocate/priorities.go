@@ -45,6 +45,7 @@ type priorityPool struct {
 // Fill chooses which keys keep their numbers, such that the numbers increase and
 // leave room for the other keys. It then spreads those other keys over each gap.
 func (p priorityPool) Fill(r *allocation[int64]) {
+	r.alternative = ". Where the order of the numbers doesn't matter, use keyed_slots, which needs no gaps, with today's numbers in fixed"
 	firstKey := p.placeFirst(r)
 	all := p.rules.freeNumbers(nil)
 	free := all
