@@ -77,7 +77,7 @@ var rolloutSchema = schema.Schema{
 					Computed: true, ElementType: types.StringType,
 					MarkdownDescription: "Key → its group in `fallbacks`. Keys in the largest group, which is `\"0\"`, are left out.",
 				},
-				"initial": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key → the value that it was adopted with."},
+				"initial": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key → the value that it was adopted with, or that it took from the keys that weren't promoted when it was added."},
 			},
 		},
 	},

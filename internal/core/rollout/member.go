@@ -3,6 +3,8 @@ package rollout
 import (
 	"maps"
 	"slices"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
 // initialValue stands where a release's name would, for a key that runs its
@@ -20,12 +22,15 @@ type fallbacks struct {
 type member struct {
 	// fallbacks is nil for a new key while the keys of initial are unknown.
 	fallbacks *fallbacks
-	// initial is the value that the key was adopted with, if it was.
+	// initial is the value that the key was adopted with, or took from its peers, if any.
 	initial        string
 	initialUnknown bool
 	// live keys are in the prior state, and running is their release there.
 	live    bool
 	running string
+	// unlikePeers marks a new key that has nothing older than the release to run,
+	// although other keys that aren't promoted are held back from it.
+	unlikePeers bool
 }
 
 // fallback returns what m runs while it isn't promoted to the release.
@@ -69,7 +74,7 @@ func recordFallbacks(live map[string]member, release string) {
 }
 
 // admit returns a member for each configured key, live or new.
-func admit(live map[string]member, order []string, req Request) map[string]member {
+func admit(live map[string]member, order []string, releases map[string]string, req Request) map[string]member {
 	members := make(map[string]member, len(req.Keys.Known))
 	var added []string
 	for _, key := range req.Keys.Known {
@@ -88,21 +93,48 @@ func admit(live map[string]member, order []string, req Request) map[string]membe
 	if len(fleet) == 0 {
 		fleet = live
 	}
-	inherited, none := commonFallbacks(fleet, order), &fallbacks{map[string]string{}}
+	newcomer, none := member{fallbacks: commonFallbacks(fleet, order)}, &fallbacks{map[string]string{}}
+	if req.Promoted != nil && newcomer.fallback(req.Release) == req.Release {
+		held := heldValues(fleet, releases, req)
+		if len(held) == 1 {
+			newcomer.initial = held[0]
+		} else {
+			// A first plan that promotes nobody is meant to adopt every key.
+			adopting := slices.ContainsFunc(added, req.adopts) || (len(live) == 0 && len(req.Promoted.Known) == 0)
+			newcomer.unlikePeers = len(held) > 1 || adopting
+		}
+	}
 	for _, key := range added {
-		switch initial, adopted := req.Initial.Known[key]; {
+		switch {
 		case req.Promoted == nil:
 			// Here initial can only turn out to be empty, or fail the apply.
-			members[key] = member{fallbacks: inherited}
+			members[key] = newcomer
 		case req.Initial.Open:
 			members[key] = member{initialUnknown: true}
-		case adopted || req.Initial.Awaited[key]:
-			members[key] = member{fallbacks: none, initial: initial, initialUnknown: !adopted}
+		case req.adopts(key):
+			members[key] = member{fallbacks: none, initial: req.Initial.Known[key], initialUnknown: req.Initial.Awaited[key]}
 		default:
-			members[key] = member{fallbacks: inherited}
+			members[key] = newcomer
 		}
 	}
 	return members
+}
+
+// heldValues returns the distinct values that the keys which aren't promoted run, or
+// none if they all run the release. The values are known, because a live key that
+// isn't promoted never runs a release that this plan captures.
+func heldValues(fleet map[string]member, releases map[string]string, req Request) []string {
+	promoted, values, behind := value.Set(req.Promoted.Known), map[string]bool{}, false
+	for key, m := range fleet {
+		if !promoted[key] {
+			running := m.fallback(req.Release)
+			values[m.valueOf(running, releases)], behind = true, behind || running != req.Release
+		}
+	}
+	if !behind {
+		return nil
+	}
+	return slices.Collect(maps.Keys(values))
 }
 
 // commonFallbacks gives each release the newest older one that every key ran.

@@ -33,7 +33,7 @@ type History struct {
 	Fallbacks map[string]map[string]string `cty:"fallbacks"`
 	// Groups is key → its group in Fallbacks. It leaves out the largest group.
 	Groups map[string]string `cty:"groups"`
-	// Initial is key → the value that it was adopted with.
+	// Initial is key → the value that it was adopted with, or took from its peers.
 	Initial map[string]string `cty:"initial"`
 }
 

@@ -29,6 +29,11 @@ type Request struct {
 	RenamesUnknown bool
 }
 
+// adopts reports whether initial is known to have an entry for a key.
+func (req Request) adopts(key string) bool {
+	return req.Initial.Known[key] != "" || req.Initial.Awaited[key]
+}
+
 // Outcome is the memory to be, as far as it is known.
 type Outcome struct {
 	Result, Releases value.PartialMap[string]
@@ -40,8 +45,7 @@ type Outcome struct {
 	ReadsLatest bool
 	// Running is key → the name of its release, or "" for its initial value.
 	Running map[string]string
-	// Warning, if any, names the keys that change release although they aren't
-	// promoted, because the request returns to a release that was used before.
+	// Warning, if any, names the keys that may not run what the user expects.
 	Warning error
 }
 
@@ -87,7 +91,7 @@ func Plan(prior Memory, req Request) (Outcome, error) {
 		o.Result.Awaited, o.Behind.Open = value.Set(req.Keys.Known), true
 		return o, nil
 	}
-	o.decide(admit(live, order, req), order, prior.History.Current, req)
+	o.decide(admit(live, order, o.Releases.Known, req), order, prior.History.Current, req)
 	return o, nil
 }
 
@@ -125,9 +129,12 @@ func (o *Outcome) decide(members map[string]member, order []string, previous str
 	}
 	o.Running = make(map[string]string, len(members))
 	historyKnown := true
-	var displaced []string
+	var surprises surprises
 	for key, m := range members {
 		historyKnown = historyKnown && !m.initialUnknown
+		if entry, ok := req.Initial.Known[key]; ok && m.live && entry != m.initial && entry != m.valueOf(m.running, o.Releases.Known) {
+			surprises.adoptedLate = append(surprises.adoptedLate, key)
+		}
 		running := req.Release
 		if req.Promoted != nil && !promoted[key] {
 			if m.fallbacks == nil {
@@ -137,7 +144,10 @@ func (o *Outcome) decide(members map[string]member, order []string, previous str
 			}
 			running = m.fallback(req.Release)
 			if m.live && running != m.running && req.Release != previous {
-				displaced = append(displaced, key)
+				surprises.displaced = append(surprises.displaced, key)
+			}
+			if m.unlikePeers {
+				surprises.released = append(surprises.released, key)
 			}
 		}
 		if running != req.Release {
@@ -147,11 +157,7 @@ func (o *Outcome) decide(members map[string]member, order []string, previous str
 		set(&o.Result, key, m.valueOf(running, o.Releases.Known))
 	}
 	slices.Sort(o.Behind.Known)
-	if slices.Sort(displaced); len(displaced) > 0 {
-		o.Warning = problem.Newf("Keys that are not promoted change release", "release",
-			"The release %q was used before, so a key that is not promoted returns to what it ran before that release. That moves %s. "+
-				"To have a key run %[1]q instead, add it to promoted", req.Release, problem.Names(displaced))
-	}
+	o.Warning = surprises.warning(req.Release)
 	if historyKnown {
 		o.History = newHistory(members, order, req.Release)
 	}

@@ -96,38 +96,45 @@ func TestPlan(t *testing.T) {
 		adopted = "release=r1 promoted= initial=a:x,b:y,c:y; "
 	)
 	for name, c := range map[string][2]string{
-		"every key by default":              {"release=r1; release=r2", "R2 R2 R2"},
-		"nothing older to run":              {"release=r1 promoted=a", "R1 R1 R1"},
-		"a newer latest alone":              {"release=r1; release=r1 latest=new", "R1 R1 R1"},
-		"nobody promoted":                   {"release=r1; release=r2 promoted=", "R1 R1 R1 behind=a,b,c"},
-		"a wave gets the canary's value":    {canary + "release=r2 latest=new promoted=a,b", "R2 R2 R1 behind=c"},
-		"a demoted key":                     {canary + "release=r2 promoted=", "R1 R1 R1 behind=a,b,c"},
-		"an old name keeps its value":       {canary + "release=r1 latest=new", "R1 R1 R1"},
-		"a release that was given up":       {canary + "release=r3 promoted=b", "R2 R3 R1 behind=a,c"},
-		"a release that was rolled back":    {"release=r1; release=r2; release=r1; release=r3 promoted=a", "R3 R1 R1 behind=b,c"},
-		"a rollback, reverted":              {"release=r1; release=r2; release=r3 promoted=a; release=r1; release=r3 promoted=a", "R3 R2 R2 behind=b,c"},
-		"names are ordered by first use":    {"release=z; release=a promoted=a", "A Z Z behind=b,c"},
-		"a new key joins the last wave":     {canary + "release=r2 promoted=a keys=a,b,c,d", "R2 R1 R1 R1 behind=b,c,d"},
-		"a new key with a new release":      {canary + "release=r3 promoted=a keys=a,b,c,d", "R3 R1 R1 R1 behind=b,c,d"},
-		"a new key in place of all":         {canary + "release=r2 promoted= keys=d", "R1 behind=d"},
-		"a new key skips what some skipped": {canary + "release=r3 promoted=b,c; release=r4 promoted= keys=a,b,c,d", "R2 R3 R3 R1 behind=a,b,c,d"},
-		"a new key skips a rollback":        {"release=r1; release=r2; release=r3 promoted=a; release=r1; release=r4 promoted= keys=a,d", "R1 R1 behind=a,d"},
-		"a new key is rolled back too":      {canary + "release=r2 keys=a,d; release=r2 promoted=a keys=a,d", "R2 R1 behind=d"},
-		"a key that returns is new":         {canary + "release=r3 promoted= keys=b; release=r3 promoted= keys=a,b", "R1 R1 behind=a,b"},
-		"a renamed key":                     {canary + "release=r3 promoted= keys=b,z renames=a:z", "R1 R2 behind=b,z"},
-		"adoption":                          {adopted + "release=r1 promoted=a", "R1 y y behind=b,c"},
-		"back to the adopted values":        {adopted + "release=r1; release=r2; release=r1 promoted=", "x y y behind=a,b,c"},
-		"a later adoption":                  {canary + "release=r2 promoted=a keys=a,d initial=d:x", "R2 x behind=d"},
-		"initial for a key with a history":  {canary + "release=r2 promoted=a initial=b:x", "R2 R1 R1 behind=b,c"},
-		"a new key among adopted ones":      {adopted + "release=r2 promoted= keys=a,d", "x R2 behind=a"},
-		"an unknown latest that is unread":  {canary + "release=r2 latest=? promoted=a,b", "R2 R2 R1 behind=c"},
-		"an unknown latest that is read":    {"release=r1; release=r2 latest=? promoted=a", "? R1 R1 behind=b,c"},
-		"an unknown initial value":          {canary + "release=r2 promoted=a keys=a,b,d initial=d:?", "R2 R1 ? behind=b,d"},
-		"an unknown initial":                {canary + "release=r2 promoted=a,e keys=a,b,d,e initial=?", "R2 R1 ? R2 behind=?"},
-		"an unknown initial that is unread": {canary + "release=r2 promoted=a initial=?", "R2 R1 R1 behind=b,c"},
-		"an unknown first release":          {"release=?", "? ? ? behind=?"},
-		"an unknown first promoted":         {"release=r1 promoted=?", "? ? ? behind=?"},
-		"unknown first keys":                {"release=r1 keys=?", "?"},
+		"every key by default":               {"release=r1; release=r2", "R2 R2 R2"},
+		"nothing older to run":               {"release=r1 promoted=a", "R1 R1 R1"},
+		"a newer latest alone":               {"release=r1; release=r1 latest=new", "R1 R1 R1"},
+		"nobody promoted":                    {"release=r1; release=r2 promoted=", "R1 R1 R1 behind=a,b,c"},
+		"a wave gets the canary's value":     {canary + "release=r2 latest=new promoted=a,b", "R2 R2 R1 behind=c"},
+		"a demoted key":                      {canary + "release=r2 promoted=", "R1 R1 R1 behind=a,b,c"},
+		"an old name keeps its value":        {canary + "release=r1 latest=new", "R1 R1 R1"},
+		"a release that was given up":        {canary + "release=r3 promoted=b", "R2 R3 R1 behind=a,c"},
+		"a release that was rolled back":     {"release=r1; release=r2; release=r1; release=r3 promoted=a", "R3 R1 R1 behind=b,c"},
+		"a rollback, reverted":               {"release=r1; release=r2; release=r3 promoted=a; release=r1; release=r3 promoted=a", "R3 R2 R2 behind=b,c"},
+		"names are ordered by first use":     {"release=z; release=a promoted=a", "A Z Z behind=b,c"},
+		"a new key joins the last wave":      {canary + "release=r2 promoted=a keys=a,b,c,d", "R2 R1 R1 R1 behind=b,c,d"},
+		"a new key with a new release":       {canary + "release=r3 promoted=a keys=a,b,c,d", "R3 R1 R1 R1 behind=b,c,d"},
+		"a new key in place of all":          {canary + "release=r2 promoted= keys=d", "R1 behind=d"},
+		"a new key skips what some skipped":  {canary + "release=r3 promoted=b,c; release=r4 promoted= keys=a,b,c,d", "R2 R3 R3 R1 behind=a,b,c,d"},
+		"a new key skips a rollback":         {"release=r1; release=r2; release=r3 promoted=a; release=r1; release=r4 promoted= keys=a,d", "R1 R1 behind=a,d"},
+		"a new key is rolled back too":       {canary + "release=r2 keys=a,d; release=r2 promoted=a keys=a,d", "R2 R1 behind=d"},
+		"a key that returns is new":          {canary + "release=r3 promoted= keys=b; release=r3 promoted= keys=a,b", "R1 R1 behind=a,b"},
+		"a renamed key":                      {canary + "release=r3 promoted= keys=b,z renames=a:z", "R1 R2 behind=b,z"},
+		"adoption":                           {adopted + "release=r1 promoted=a", "R1 y y behind=b,c"},
+		"back to the adopted values":         {adopted + "release=r1; release=r2; release=r1 promoted=", "x y y behind=a,b,c"},
+		"a later adoption":                   {canary + "release=r2 promoted=a keys=a,d initial=d:x", "R2 x behind=d"},
+		"initial for a key with a history":   {canary + "release=r2 promoted=a initial=b:x", "R2 R1 R1 behind=b,c"},
+		"a new key among adopted ones":       {adopted + "release=r2 promoted= keys=a,d", "x x behind=a,d"},
+		"a new key beside an adopted canary": {adopted + "release=r2 promoted=a; release=r2 promoted=a keys=a,b,c,d", "R2 y y y behind=b,c,d"},
+		"a new key among differing ones":     {adopted + "release=r2 promoted=c keys=a,b,c,d", "x y R2 R2 behind=a,b"},
+		"a new key where all are promoted":   {adopted + "release=r2 promoted=a keys=a,d", "R2 R2"},
+		"a new key in place of adopted ones": {"release=r1 keys=a promoted= initial=a:x; release=r1 promoted= keys=d", "x behind=d"},
+		"a new canary is rolled back too":    {adopted + "release=r2 promoted=d keys=b,d; release=r2 promoted= keys=b,d", "y y behind=b,d"},
+		"a release that only some ran":       {adopted + "release=r1 promoted=b,c; release=r2 promoted=a keys=a,b,c,d", "R2 R1 R1 R1 behind=b,c,d"},
+		"a new key and an unknown latest":    {adopted + "release=r2 latest=? promoted=a keys=a,b,d", "? y y behind=b,d"},
+		"an unknown latest that is unread":   {canary + "release=r2 latest=? promoted=a,b", "R2 R2 R1 behind=c"},
+		"an unknown latest that is read":     {"release=r1; release=r2 latest=? promoted=a", "? R1 R1 behind=b,c"},
+		"an unknown initial value":           {canary + "release=r2 promoted=a keys=a,b,d initial=d:?", "R2 R1 ? behind=b,d"},
+		"an unknown initial":                 {canary + "release=r2 promoted=a,e keys=a,b,d,e initial=?", "R2 R1 ? R2 behind=?"},
+		"an unknown initial that is unread":  {canary + "release=r2 promoted=a initial=?", "R2 R1 R1 behind=b,c"},
+		"an unknown first release":           {"release=?", "? ? ? behind=?"},
+		"an unknown first promoted":          {"release=r1 promoted=?", "? ? ? behind=?"},
+		"unknown first keys":                 {"release=r1 keys=?", "?"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if o, err := run(t, c[0]); err != nil || show(o) != c[1] {
@@ -146,6 +153,37 @@ func TestWarnsWhenKeysMoveUnpromoted(t *testing.T) {
 			testkit.ExpectError(t, o.Warning, want)
 		} else if err != nil || o.Warning != nil {
 			t.Errorf("%s: got %v, %v", last, o.Warning, err)
+		}
+	}
+}
+
+func TestWarnsOfKeysThatInitialMisses(t *testing.T) {
+	const (
+		adopted   = "release=r1 promoted= initial=a:x,b:y,c:y; "
+		forgotten = "release=r1 promoted= initial=a:x,b:x"
+	)
+	for requests, want := range map[string]string{
+		forgotten:                                      `gives the release "r1" to "c"`,
+		"release=r1 promoted=":                         `to "a", "b" and "c"`,
+		"release=r1 promoted=a initial=b:?":            `to "c"`,
+		adopted + "release=r2 promoted=c keys=a,b,c,d": `gives the release "r2" to "d"`,
+		forgotten + "; " + forgotten + ",c:x":          `The entry in initial for "c" has no effect`,
+		adopted + "release=r1 promoted= initial=a:z":   `The entry in initial for "a" has no effect`,
+
+		"release=r1 promoted=a":                                "",
+		"release=r1 promoted=c initial=a:x,b:x":                "",
+		forgotten + "; " + forgotten:                           "",
+		adopted + "release=r2 promoted=a keys=a,b,c,d":         "",
+		adopted + "release=r2 promoted=c,d keys=a,b,c,d":       "",
+		"release=r1 promoted=a; release=r1 promoted= keys=a,d": "",
+		// An entry may stay, and may come from a lookup of what is running.
+		adopted + "release=r1 promoted=a; release=r1 promoted=a initial=a:x":  "",
+		adopted + "release=r1 promoted=a; release=r1 promoted=a initial=a:R1": "",
+	} {
+		if o, err := run(t, requests); want != "" {
+			testkit.ExpectError(t, o.Warning, want)
+		} else if err != nil || o.Warning != nil {
+			t.Errorf("%s: got %v, %v", requests, o.Warning, err)
 		}
 	}
 }
