@@ -23,7 +23,7 @@ var fingerprintFunction = functionDefinition{
 		if err != nil {
 			return cty.NilVal, err
 		}
-		return fingerprint.Of(args[0], value.Root("value"), options)
+		return fingerprint.OfPlanned(args[0], value.Root("value"), options)
 	},
 }
 

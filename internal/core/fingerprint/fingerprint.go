@@ -11,7 +11,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/preset"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
@@ -21,21 +20,41 @@ import (
 func Of(v cty.Value, at value.Path, o Options) (cty.Value, error) {
 	e := encoder{at: at, zeroIsUnset: o.zeroIsUnset}
 	e.value(v, o.paths)
-	if e.unknown || o.unknown || awaitsUpload(v, o.preset) || e.err != nil {
+	if e.unknown || o.unknown || e.err != nil {
 		return cty.UnknownVal(cty.String), e.err
 	}
 	sum := sha256.Sum256(e.out)
 	return cty.StringVal(hex.EncodeToString(sum[:])), nil
 }
 
-// awaitsUpload reports whether v still shows the checksum of code that is about
-// to be replaced.
-func awaitsUpload(v cty.Value, p *preset.Preset) bool {
-	if p == nil || p.Upload == nil || value.Attribute(v, p.Upload.Signal).IsKnown() {
+// OfPlanned is [Of] for a value that may come from a plan. The result is also unknown
+// if the plan shows content that the apply may change.
+func OfPlanned(v cty.Value, at value.Path, o Options) (cty.Value, error) {
+	sum, err := Of(v, at, o)
+	if awaitsUpload(v, o) {
+		return cty.UnknownVal(cty.String), err
+	}
+	return sum, err
+}
+
+// awaitsUpload reports whether v counts the checksum of code that may be about to be
+// replaced. The only evidence that an upload brings the same code is a local file whose
+// checksum is that of the running code. Terraform can't hash code that is kept
+// elsewhere, so a checksum that is given for it may just have been left as it was.
+func awaitsUpload(v cty.Value, o Options) bool {
+	if o.preset == nil || o.preset.Upload == nil {
 		return false
 	}
-	checksum, _ := value.Text(value.Attribute(v, p.Upload.Checksum))
-	return checksum == ""
+	upload := o.preset.Upload
+	if value.Attribute(v, upload.Signal).IsKnown() || o.ignoresAll([]value.Path{value.MustParsePath(upload.Outdated)}) {
+		return false
+	}
+	text := func(name string) string {
+		text, _ := value.Text(value.Attribute(v, name))
+		return text
+	}
+	running := text(upload.Outdated)
+	return running != "" && (text(upload.File) == "" || text(upload.Checksum) != running)
 }
 
 // OfEach returns key → fingerprint for a map or an object of items.
@@ -49,7 +68,7 @@ func OfEach(items cty.Value, o Options) (cty.Value, error) {
 	problems.Add(err)
 	fingerprints := make(map[string]cty.Value, len(entries))
 	for _, entry := range entries {
-		fingerprints[entry.Step.Name], err = Of(entry.Value, at.Then(entry.Step), o)
+		fingerprints[entry.Step.Name], err = OfPlanned(entry.Value, at.Then(entry.Step), o)
 		problems.Add(err)
 	}
 	return value.Map(cty.String, fingerprints), problems.Err()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/testkit"
 )
 
@@ -42,7 +43,27 @@ func TestPresetVectors(t *testing.T) {
 	}
 }
 
-func TestCodeWithoutAChecksumIsUnknownUntilUploaded(t *testing.T) {
-	got, err := of(t, `{filename="b.zip", last_modified=unknown, source_code_hash="", code_sha256="of a.zip"}`, lambda)
-	testkit.ExpectValue(t, got, err, `unknown_string`)
+func TestCodeIsUnknownUntilUploaded(t *testing.T) {
+	const trusting = `{preset="aws_lambda_function", ignore=["code_sha256"]}`
+	for _, c := range []struct {
+		attributes, options string
+		known               bool
+	}{
+		{`filename="b.zip", last_modified=unknown, source_code_hash=""`, lambda, false},
+		{`filename="b.zip", last_modified=unknown, source_code_hash="a label"`, lambda, false},
+		{`filename="b.zip", last_modified=unknown, source_code_hash="running"`, lambda, true},
+		{`s3_key="b.zip", last_modified=unknown, source_code_hash="a label"`, lambda, false},
+		{`s3_key="b.zip", last_modified=unknown, source_code_hash="running"`, lambda, false},
+		{`s3_key="b.zip", last_modified=unknown, source_code_hash="a label"`, trusting, true},
+		{`s3_key="b.zip", last_modified="today", source_code_hash="a label"`, lambda, true},
+	} {
+		options, err := fingerprint.ParseOptions(testkit.Value(t, c.options))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := fingerprint.OfPlanned(testkit.Value(t, `{code_sha256="running", `+c.attributes+`}`), nil, options)
+		if err != nil || got.IsKnown() != c.known {
+			t.Errorf("%s with %s: got %#v, %v", c.attributes, c.options, got, err)
+		}
+	}
 }

@@ -48,7 +48,7 @@ func Decide(in Input) (Decisions, error) {
 
 	var problems problem.List
 	fingerprintOf := func(it item, options fingerprint.Options) cty.Value {
-		sum, err := fingerprint.Of(it.content, it.at, options)
+		sum, err := fingerprint.OfPlanned(it.content, it.at, options)
 		problems.Add(err)
 		return sum
 	}

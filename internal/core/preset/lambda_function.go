@@ -22,5 +22,5 @@ var LambdaFunction = &Preset{
 	},
 	Versioned: []string{"description", "publish", "filename", "s3_bucket", "s3_key", "s3_object_version"},
 
-	Upload: &Upload{Signal: "last_modified", Checksum: "source_code_hash"},
+	Upload: &Upload{Signal: "last_modified", Outdated: "code_sha256", File: "filename", Checksum: "source_code_hash"},
 }

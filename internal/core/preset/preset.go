@@ -41,9 +41,10 @@ type Preset struct {
 type Upload struct {
 	// Signal is an attribute that is unknown while an upload is planned.
 	Signal string
-	// Checksum is the attribute in which the user may give the new code's checksum.
-	// Without it, the content is not known until the upload is done.
-	Checksum string
+	// Outdated is the attribute that holds the old code's checksum until the upload is done.
+	Outdated string
+	// File names a local file of code, and Checksum is where the user gives its checksum.
+	File, Checksum string
 }
 
 // NotContent returns the paths that have no effect on what a version runs.
