@@ -31,11 +31,15 @@ func Decode(text string, options Options) (Table, error) {
 	}
 	text, declared := cutDeclaration(text)
 	text, err := cutAboveHeader(text, options.HeaderLine)
+	named := cmp.Or(options.Separator, declared)
+	if options.HeaderLine == 0 {
+		err = checkLastLine(text, named)
+	}
 	if err != nil {
 		return Table{}, err
 	}
-	candidates := []rune{cmp.Or(options.Separator, declared)}
-	if candidates[0] == 0 {
+	candidates := []rune{named}
+	if named == 0 {
 		candidates = likelySeparators(text, options.HeaderLine > 0)
 	}
 	var readings []Table

@@ -151,6 +151,33 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestTitleAboveATableWithNoRows(t *testing.T) {
+	for _, above := range []string{
+		"Hosts\n\n", "Hosts\n", "Hosts,\n,\n", "Hosts, May\n\n", "Hosts; May\n", "Host name\n\n", "# From the CMDB\n", "Hosts\r\nExported in May\r\n\r\n",
+	} {
+		for _, header := range []string{"name,size", "name;size\n", "name\tsize\n\n", "name | size\n", `"name";"size"`, "name,size\n,\n,\n"} {
+			text, line := above+header, strings.Count(above, "\n")+1
+			_, err := csvtable.Decode(text, csvtable.Options{})
+			testkit.ExpectError(t, err, fmt.Sprintf("{ header_line = %d }", line))
+			table, err := csvtable.Decode(text, csvtable.Options{HeaderLine: line})
+			if err != nil || len(table.Rows) > 0 || !slices.Equal(table.Columns, []string{"name", "size"}) {
+				t.Errorf("%q with header_line = %d: got %q, %v", text, line, table, err)
+			}
+		}
+	}
+	for _, text := range []string{"Hosts\n\nflavour;cpus\n", "Hosts\nflavour,cpus\n", "Hosts\n\nname\n"} {
+		_, err := csvtable.Decode(text, csvtable.Options{})
+		testkit.ExpectError(t, err, "For a title, pass the option { header_line")
+	}
+
+	t.Log("a last row that only has something of a header stays a row")
+	expectTable(t, "name\n\na;b\n", []string{"name"}, []string{"a;b"})
+	expectTable(t, "command\ncd app; make\n", []string{"command"}, []string{"cd app; make"})
+	expectTable(t, "name,size\n\nweb,my site\n", []string{"name", "size"}, []string{"web", "my site"})
+	expectTable(t, "a,b\nc,d\nname,email\n", []string{"a", "b"}, []string{"c", "d"}, []string{"name", "email"})
+	expectTable(t, "Hosts\n\n|name|size|\n|-|-|\n", []string{"name", "size"})
+}
+
 func TestOptions(t *testing.T) {
 	for _, c := range [][3]string{
 		{"name,2024,2025\nweb,1,2\n", `{header_line=1}`, `[["name" "2024" "2025"] ["web" "1" "2"]]`},

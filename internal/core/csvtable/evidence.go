@@ -61,13 +61,38 @@ func mayBeTitle(first, second record, rows []record) bool {
 		(names+numberColumns(second, rows) > 1 || (lone && isPhrase(first)))
 }
 
+// mayBeLoneHeader reports whether last, which ends the text, may be the header of a
+// table with no rows, and all the records above it titles. It takes two signs.
+func mayBeLoneHeader(above []record, last record) bool {
+	if looksLikeData(last) || isUnderline(last, above[len(above)-1]) || resemblesRows(last, above) {
+		return false
+	}
+	titles := slices.DeleteFunc(slices.Clone(above), isPlainlyComment)
+	wider := !slices.ContainsFunc(titles, func(r record) bool { return r.filled() >= last.filled() })
+	if !wider && len(titles) > 1 && slices.ContainsFunc(titles, func(r record) bool { return r.filled() > 1 }) {
+		// There is a table above it.
+		return false
+	}
+	signs := usualNames(last)
+	if wider {
+		signs++
+	}
+	if last.afterGap || isPlainlyComment(above[len(above)-1]) {
+		signs++
+	}
+	for _, r := range titles {
+		signs -= usualNames(r)
+	}
+	return signs >= 2
+}
+
 // mayBeComment reports whether first, which is as wide as the table, may be a
 // comment. Headers start with # too, as "#name,size" and "# of cores,name" do.
 func mayBeComment(first record, rows []record) bool {
 	switch {
 	case first.quoted || !isComment(first):
 		return false
-	case first.filled() == 1 || slices.ContainsFunc(first.cells, isSentence):
+	case isPlainlyComment(first):
 		return true
 	case len(rows) == 0 || looksLikeData(rows[0]) || resemblesRows(rows[0], rows[1:]):
 		return false
@@ -81,6 +106,11 @@ func mayBeComment(first record, rows []record) bool {
 func isComment(r record) bool {
 	first := r.cells[0]
 	return (strings.HasPrefix(first, "#") && first != "#") || strings.HasPrefix(first, "// ") || strings.HasPrefix(first, "```")
+}
+
+// isPlainlyComment is [isComment] for a record that does not look like a list of names.
+func isPlainlyComment(r record) bool {
+	return isComment(r) && (r.filled() == 1 || slices.ContainsFunc(r.cells, isSentence))
 }
 
 func isSentence(cell string) bool {

@@ -3,6 +3,7 @@ package csvtable
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
@@ -28,7 +29,7 @@ func findHeader(records []record) (int, error) {
 			continue
 		case !looksLikeData(r) && evidenceOfTitles(records[:i], r, rows) >= enoughEvidence:
 			return i, checkHeader(r, rows)
-		case len(rows) > 0 && namesEveryColumn(r, rows):
+		case (len(rows) > 0 || widest.filled() == 1) && namesEveryColumn(r, rows):
 			return 0, problem.Errorf(argument, "line %d: the header is ambiguous. Either this is a title above the header on line %d, or column %d has no name. "+
 				"For a title, pass the option { header_line = %[2]d }. Otherwise name the column, or pass { header_line = %[1]d } if the table has only one",
 				widest.line, r.line, unnamedColumn(widest, r)+1)
@@ -53,6 +54,41 @@ func checkHeader(header record, rows []record) error {
 	case looksLikeData(header):
 		return problem.Errorf(argument, "line %d: this looks like data, not a header, because a cell is a number. "+
 			"Add a line of column names or, if these are the names, pass the option { header_line = %[1]d }", header.line)
+	}
+	return nil
+}
+
+// checkLastLine refuses text that may be only titles and a header. With no rows to show
+// the table's width or its separator, that header would be read as a row of the title.
+// The separator is 0 unless the user or the text names it.
+func checkLastLine(text string, separator rune) error {
+	separators := usualSeparators
+	if separator != 0 {
+		separators = []rune{separator}
+	}
+	isEmpty := func(r rune) bool { return isPadding(r) || slices.Contains(separators, r) }
+	var lines []string
+	for line := range strings.FieldsFuncSeq(text, isLineEnd) {
+		if strings.TrimFunc(line, isEmpty) != "" {
+			lines = append(lines, line)
+		}
+		if len(lines) > maxTitles+1 {
+			return nil
+		}
+	}
+	if len(lines) < 2 {
+		return nil
+	}
+	inLastLine := slices.DeleteFunc(slices.Clone(separators), func(r rune) bool { return !strings.ContainsRune(lines[len(lines)-1], r) })
+	if len(inLastLine) == 0 {
+		inLastLine = separators[:1]
+	}
+	for _, separator := range inLastLine {
+		records, err := readRecords(text, separator)
+		if last := len(records) - 1; err == nil && last > 0 && mayBeLoneHeader(records[:last], records[last]) {
+			return problem.Errorf(argument, "line %d: the header is ambiguous, because this may be a title above a table that has its header on line %d, and no rows. "+
+				"For a title, pass the option { header_line = %[2]d }. Otherwise pass { header_line = %[1]d }", records[0].line, records[last].line)
+		}
 	}
 	return nil
 }
