@@ -18,8 +18,12 @@ import (
 // whose subject is the element's position, and may have a summary.
 type parser[T any] func(cty.Value) (T, error)
 
+func isBlank(text string) bool {
+	return strings.TrimSpace(text) == ""
+}
+
 func parseText(v cty.Value) (string, error) {
-	if strings.TrimSpace(v.AsString()) == "" {
+	if isBlank(v.AsString()) {
 		return "", problem.Newf("Blank value", "", "is blank. Give it a value, or remove it")
 	}
 	return v.AsString(), nil
@@ -120,6 +124,23 @@ func readMap[V any](a *arguments, name string, parse parser[V]) value.PartialMap
 			m.Known[entry.Step.Name] = parsed
 		} else {
 			m.Awaited[entry.Step.Name] = true
+		}
+	}
+	return m
+}
+
+// lenientTexts reads a map of strings, and gives "" for an entry that is null or blank.
+func (a *arguments) lenientTexts(name string) value.PartialMap[string] {
+	entries, open := a.entries(name)
+	m := value.PartialMap[string]{Known: make(map[string]string, len(entries)), Awaited: map[string]bool{}, Open: open}
+	for _, entry := range entries {
+		switch text, _ := value.Text(entry.Value); {
+		case !entry.Value.IsKnown():
+			m.Awaited[entry.Step.Name] = true
+		case isBlank(text):
+			m.Known[entry.Step.Name] = ""
+		default:
+			m.Known[entry.Step.Name] = text
 		}
 	}
 	return m

@@ -2,8 +2,8 @@ package provider
 
 import (
 	"context"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -169,15 +169,8 @@ func readRememberedPins(state *arguments) (in pin.Input) {
 // readLaterInitial reads initial after the first apply. An entry that is null or
 // blank then counts as absent, as when a lookup finds no version for a new key.
 func readLaterInitial(a *arguments) value.PartialMap[string] {
-	entries, open := a.entries("initial")
-	initial := value.PartialMap[string]{Known: map[string]string{}, Awaited: map[string]bool{}, Open: open}
-	for _, entry := range entries {
-		if version, _ := value.Text(entry.Value); strings.TrimSpace(version) != "" {
-			initial.Known[entry.Step.Name] = version
-		} else if !entry.Value.IsKnown() {
-			initial.Awaited[entry.Step.Name] = true
-		}
-	}
+	initial := a.lenientTexts("initial")
+	maps.DeleteFunc(initial.Known, func(_, version string) bool { return version == "" })
 	return initial
 }
 

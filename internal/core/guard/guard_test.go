@@ -21,7 +21,7 @@ func list(words string) value.PartialList[string] {
 }
 
 func request(keys, removable string, limit int64) guard.Request {
-	return guard.Request{Keys: list(keys), Removable: list(removable), MaxRemovals: limit}
+	return guard.Request{Keys: list(keys), KeysArgument: "keys", Removable: list(removable), MaxRemovals: limit}
 }
 
 const unlimited = guard.Unlimited

@@ -8,19 +8,21 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
-var errUnknownKeys = problem.Newf("Keys are not known yet", "keys",
-	"keys is not known until apply, so the guard can't tell which of its keys the plan drops. Take the keys from variables, files or other inputs")
-
-func errProtected(keys []string, hints problem.Lazy) error {
-	return problem.Newf("A protected key would be removed", "keys",
-		"This plan drops the protected %s.%s If nothing should go, undo the edit to keys. Otherwise add %s to removable in this same edit",
-		describe(keys), hints, dropped(keys))
+func errUnknownKeys(argument string) error {
+	return problem.Newf("Keys are not known yet", argument,
+		"%s is not known until apply, so the guard can't tell which of its keys the plan drops. Take the keys from variables, files or other inputs", argument)
 }
 
-func errTooMany(keys []string, limit int64, hints problem.Lazy) error {
-	return problem.Newf("Too many keys would be removed", "keys",
-		"This plan drops %s, and max_removals is %d: %s.%s If nothing should go, undo the edit to keys. Otherwise add %s to removable in this same edit",
-		problem.Count(len(keys), "key"), limit, problem.Names(keys), hints, dropped(keys))
+func errProtected(argument string, keys []string, hints problem.Lazy) error {
+	return problem.Newf("A protected key would be removed", argument,
+		"This plan drops the protected %s.%s If nothing should go, undo the edit to %s. Otherwise add %s to removable in this same edit",
+		describe(keys), hints, argument, dropped(keys))
+}
+
+func errTooMany(argument string, keys []string, limit int64, hints problem.Lazy) error {
+	return problem.Newf("Too many keys would be removed", argument,
+		"This plan drops %s, and max_removals is %d: %s.%s If nothing should go, undo the edit to %s. Otherwise add %s to removable in this same edit",
+		problem.Count(len(keys), "key"), limit, problem.Names(keys), hints, argument, dropped(keys))
 }
 
 func errUnknownLimit(keys []string) error {
@@ -40,7 +42,7 @@ func warnUnguarded(keys []string) error {
 		return nil
 	}
 	return problem.Newf("A removable key is still configured", "removable",
-		"removable names %s, so the guard no longer protects %s. Unless you are about to drop %[2]s, or to destroy the guard, take %[2]s out of removable",
+		"removable names %s, so the guard would let %s go. Unless you are about to drop %[2]s, or to destroy the guard, take %[2]s out of removable",
 		problem.Names(keys), pronoun(keys))
 }
 
@@ -85,14 +87,19 @@ func pronoun(keys []string) string {
 func hints(refused []string, prior Memory, req Request) string {
 	var b strings.Builder
 	if len(req.Keys.Known) == 0 {
-		b.WriteString(" keys is empty: check that the list it comes from was loaded.")
+		fmt.Fprintf(&b, " %s is empty: check that the list it comes from was loaded.", req.KeysArgument)
 	}
 	if req.Removable.Open {
 		b.WriteString(" removable is not wholly known until apply, and only its known entries count.")
 	}
 	named := refused[:min(len(refused), problem.Shown)]
 	if typos := resembling(without(req.Keys.Known, prior.Keys), named); typos != "" {
-		fmt.Fprintf(&b, " It also adds %s. Is that a typo, or a rename? A rename needs moved blocks too, or the old key's resources are destroyed.", typos)
+		fmt.Fprintf(&b, " It also adds %s. Is that a typo, or a rename? A rename needs moved blocks and an entry in renames, or the old key's resources are destroyed.", typos)
+	}
+	for _, key := range named {
+		if target, renamed := req.Renames[key]; renamed {
+			fmt.Fprintf(&b, " renames takes %q to %q, which is not a new key.", key, target)
+		}
 	}
 	if typos := resembling(without(req.Removable.Known, prior.Keys, prior.Removable), named); typos != "" {
 		fmt.Fprintf(&b, " removable names %s.", typos)

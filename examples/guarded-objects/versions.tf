@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    keyed = { source = "terraformproviderkeyed/keyed" }
+  }
+}
