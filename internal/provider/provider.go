@@ -68,6 +68,7 @@ func (keyedProvider) Functions(context.Context) (all []func() function.Function)
 var resources = map[string]resourceDefinition{
 	"keyed_cidrs":      cidrsAllocator.resource(),
 	"keyed_guard":      guardResource,
+	"keyed_order":      orderResource,
 	"keyed_pins":       pinsResource,
 	"keyed_placement":  placementAllocator.resource(),
 	"keyed_priorities": prioritiesAllocator.resource(),
