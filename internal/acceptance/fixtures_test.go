@@ -7,7 +7,17 @@ import (
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/workdir"
 )
+
+// stored returns a workspace that is a copy of a fixture.
+func stored(t *testing.T, folder string) *tftest.Workspace {
+	t.Helper()
+	w := tftest.Empty(t)
+	w.Write("providers.tf", workdir.RequiredProviders)
+	tftest.Check(t, os.CopyFS(w.Dir.Path, os.DirFS(folder)))
+	return w
+}
 
 // TestStoredDataOpensUnchanged opens the states and pin files that each version
 // of the schemas wrote. They hold values that only their history explains, so
@@ -24,10 +34,7 @@ func TestStoredDataOpensUnchanged(t *testing.T) {
 			if filepath.Base(folder) == "write-only" {
 				tftest.Needs(t, toolchain.WriteOnly)
 			}
-			w := tftest.New(t, "")
-			tftest.Check(t, os.Remove(filepath.Join(w.Dir.Path, "main.tf")))
-			tftest.Check(t, os.CopyFS(w.Dir.Path, os.DirFS(folder)))
-			w.ExpectEmptyPlan()
+			stored(t, folder).ExpectEmptyPlan()
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -77,6 +78,22 @@ resource "keyed_guard" "x" {
   keys      = local.keys
   removable = local.in.Removable
 }
+resource "keyed_guard" "ids" {
+  ids         = { for key, template in terraform_data.template : key => template.id }
+  removable   = local.in.Removable
+  replaceable = local.in.Replaceable
+  renames     = local.in.Renames
+}
+resource "keyed_order" "x" {
+  keys    = local.keys
+  movable = local.in.PastTheEnd
+  renames = local.in.Renames
+}
+resource "terraform_data" "counted" {
+  count = length(keyed_order.x.result)
+  input = keyed_order.x.result[count.index]
+}
+output "applied" { value = { IDs = keyed_guard.ids.ids, Order = keyed_order.x.result } }
 locals {
   values = { for key in local.keys : key => [
     keyed_pins.x.versions[key], keyed_pins.x.pins[key].id, keyed_slots.x.result[key],
@@ -112,8 +129,19 @@ type estate struct {
 	Fixed   map[string]int
 	Movable []string
 	// Removable holds the keys that the present step removes or renames.
-	Removable       []string
+	Removable []string
+	// Replaceable keeps the entries of earlier steps, which must permit nothing.
+	Replaceable map[string]string
+	// PastTheEnd holds the keys whose index the present step cuts off the list.
+	PastTheEnd      []string
 	Latest, Release int
+
+	// applied is the templates' ids and the order, after the last step.
+	applied struct {
+		IDs   map[string]string
+		Order []string
+	}
+	replaced []string // keys whose template the present step replaces
 
 	random  *rand.Rand
 	serial  int
@@ -152,7 +180,7 @@ func (e *estate) add() string {
 // every step, and now and then a new release that no key is promoted to yet.
 func (e *estate) startStep() {
 	e.Fixed, e.Movable, e.Removable, e.editedKeys = map[string]int{}, nil, nil, map[string]bool{}
-	e.moved, e.must, e.may = "", nil, nil
+	e.moved, e.must, e.may, e.replaced, e.PastTheEnd = "", nil, nil, nil, nil
 	if e.Latest = e.next(); e.random.IntN(5) == 0 {
 		e.Release = e.Latest
 		for i := range e.Items {
@@ -197,6 +225,7 @@ func (e *estate) edit() string {
 		e.expect(name, update, "")
 	case "replace":
 		item.Generation, item.Held, item.pending = e.next(), false, false
+		e.replaced = append(e.replaced, name)
 		e.expect(name, replace, replace)
 	case "hold":
 		e.expect(name, "", unless(!item.pending, replace))
@@ -217,6 +246,49 @@ func (e *estate) edit() string {
 		e.Zones = append([]string{fmt.Sprint("z", e.next())}, e.Zones...)
 	}
 	return kind + " " + name
+}
+
+// expectOrder expects a change at only those indexes whose key has gone, or which
+// the list gains or loses. It returns the keys that have to move.
+func (e *estate) expectOrder() (pastTheEnd []string) {
+	configured := func(key string) bool {
+		return slices.ContainsFunc(e.Items, func(item estateItem) bool { return item.Name == key })
+	}
+	for i := range max(len(e.Items), len(e.applied.Order)) {
+		address := fmt.Sprintf("terraform_data.counted[%d]", i)
+		switch {
+		case i >= len(e.applied.Order):
+			e.must = e.must.And(actions{address: create})
+		case i >= len(e.Items):
+			e.must = e.must.And(actions{address: destroy})
+			if key := cmp.Or(e.Renames[e.applied.Order[i]], e.applied.Order[i]); configured(key) {
+				pastTheEnd = append(pastTheEnd, key)
+			}
+		case !configured(e.applied.Order[i]):
+			e.must = e.must.And(actions{address: update})
+		}
+	}
+	return pastTheEnd
+}
+
+// permit checks that the step is refused for each permission that it lacks, and then gives them.
+func (e *estate) permit(t *testing.T, w *tftest.Workspace) {
+	t.Helper()
+	removable, pastTheEnd := e.Removable, e.expectOrder()
+	var refusals []string
+	for phrase, keys := range map[string][]string{"drops the protected key": removable, losesObject: e.replaced, "leaves a hole": pastTheEnd} {
+		if len(keys) > 0 {
+			refusals = append(refusals, phrase)
+		}
+	}
+	if e.Removable = nil; len(refusals) > 0 {
+		e.write(t, w)
+		w.Fails("plan", refusals...)
+	}
+	e.Removable, e.PastTheEnd = removable, pastTheEnd
+	for _, key := range e.replaced {
+		e.Replaceable[key] = e.applied.IDs[key]
+	}
 }
 
 func (e *estate) write(t *testing.T, w *tftest.Workspace) {
@@ -249,7 +321,7 @@ func TestRandomEdits(t *testing.T) {
 		t.Run("create_before_destroy="+createFirst, func(t *testing.T) {
 			t.Parallel()
 			w := tftest.New(t, strings.NewReplacer("ITEMS", argument, "CREATE_FIRST", createFirst).Replace(everything))
-			e := estate{Items: []estateItem{}, Prefix: 16, Zones: []string{"a", "b"}, Renames: map[string]string{}, random: rand.New(rand.NewPCG(tftest.Seed(t), uint64(stream)))}
+			e := estate{Items: []estateItem{}, Prefix: 16, Zones: []string{"a", "b"}, Renames: map[string]string{}, Replaceable: map[string]string{}, random: rand.New(rand.NewPCG(tftest.Seed(t), uint64(stream)))}
 			for step := range *steps / 2 {
 				e.startStep()
 				if step == 0 {
@@ -261,12 +333,7 @@ func TestRandomEdits(t *testing.T) {
 				}
 				t.Logf("step %d: %s", step, strings.Join(edits, ", "))
 				w.Write("moved.tf", e.moved)
-				if len(e.Removable) > 0 {
-					unpermitted := e
-					unpermitted.Removable = nil
-					unpermitted.write(t, w)
-					w.Fails("plan", "drops the protected key")
-				}
+				e.permit(t, w)
 				e.write(t, w)
 
 				plan := w.Plan()
@@ -279,6 +346,7 @@ func TestRandomEdits(t *testing.T) {
 					w.Plan().Expect(actions{"keyed_pins.x": update}).Apply()
 				}
 				w.ExpectEmptyPlan()
+				tftest.Check(t, json.Unmarshal([]byte(w.Output("applied")), &e.applied))
 			}
 		})
 	}

@@ -1,12 +1,10 @@
 package acceptance_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/workdir"
 )
 
 const (
@@ -17,11 +15,18 @@ const (
 
 // waves takes its latest from a resource, so a new image is unknown until apply.
 const waves = `
-variable "keys" { default = ["canary", "web", "batch"] }
+variable "keys" {
+  type    = list(string)
+  default = ["canary", "web", "batch"]
+}
 variable "image" { default = "ami-1" }
 variable "release" { default = "r1" }
 variable "promoted" { default = null }
 variable "renames" { default = null }
+variable "initial" {
+  type    = map(string)
+  default = null
+}
 resource "terraform_data" "lookup" { input = var.image }
 resource "keyed_rollout" "image" {
   keys     = var.keys
@@ -29,6 +34,7 @@ resource "keyed_rollout" "image" {
   release  = var.release
   promoted = var.promoted
   renames  = var.renames
+  initial  = var.initial
 }
 locals { images = keyed_rollout.image.result }
 resource "terraform_data" "server" {
@@ -107,11 +113,37 @@ func TestRollout(t *testing.T) {
 // An empty plan does not read a stored history, but a rollback does.
 func TestStoredRolloutRollsBack(t *testing.T) {
 	t.Parallel()
-	w := tftest.Empty(t)
-	w.Write("providers.tf", workdir.RequiredProviders)
-	tftest.Check(t, os.CopyFS(w.Dir.Path, os.DirFS("testdata/v1/guard-and-rollout")))
+	w := stored(t, "testdata/v1/guard-and-rollout")
 	w.Edit(`promoted = ["canary", "web"]`, "promoted = []")
 	w.Plan().Expect(actions{rollout: update}).ExpectAfter(rollout, "result", `{"batch":"ami-0","canary":"ami-2","db":"ami-1","web":"ami-1"}`)
+}
+
+func TestAdoptedRollout(t *testing.T) {
+	t.Parallel()
+	w := tftest.New(t, waves)
+	w.Set("keys", `["canary", "web"]`)
+	w.Set("promoted", `[]`)
+
+	t.Log("initial leaves a key out, and names it one apply late")
+	w.Set("initial", `{ canary = "ami-0" }`)
+	plan := w.Plan()
+	tftest.ExpectPhrases(t, plan.Warnings, `gives the release "r1" to "web"`, "add it to initial before you apply")
+	plan.Apply()
+	w.Set("initial", `{ canary = "ami-0", web = "ami-0" }`)
+	tftest.ExpectPhrases(t, w.Plan().Expect(rolls()).Warnings, `The entry in initial for "web" has no effect`, "apply with -target")
+
+	t.Log("the warning's remedy destroys nothing")
+	w.Plan("-target", rollout, "-var", `keys=["canary"]`, "-var", `initial={}`).Expect(rolls()).Apply()
+	w.Step(rolls("web"))
+
+	t.Log("a new key stays off the canary's release")
+	w.Set("image", `"ami-2"`)
+	w.Set("release", `"r2"`)
+	w.Set("promoted", `["canary"]`)
+	w.Apply()
+	w.Set("keys", `["canary", "web", "db"]`)
+	w.Step(rolls().And(each(create, server, "db")))
+	w.ExpectOutput("images", `{"canary":"ami-2","db":"ami-0","web":"ami-0"}`)
 }
 
 func TestRolloutWithLateArguments(t *testing.T) {

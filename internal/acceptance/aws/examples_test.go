@@ -17,6 +17,7 @@ var exampleTests = map[string]func(*tftest.Workspace){
 	"listener-rules":         testListenerRules,
 	"module-pins":            testModulePins,
 	"network":                testNetwork,
+	"ordered-zones":          testOrderedZones,
 	"recipes/ordered-blocks": testOrderedBlocks,
 	"resource-groups":        testResourceGroups,
 	"volumes":                testVolumes,

@@ -24,18 +24,20 @@ func writeZip(t *testing.T, w *tftest.Workspace, name, code string) {
 	w.Write(name, archive.String())
 }
 
-func TestLambdaPreset(t *testing.T) {
-	t.Parallel()
-	tftest.Needs(t, toolchain.WriteOnly)
-	w := onAWS(t, tftest.New(t, `
-variable "zip" {}
-variable "concurrency" { default = 1 }
+const lambdaRole = `
 resource "aws_iam_role" "f" {
   assume_role_policy = jsonencode({
     Version   = "2012-10-17"
     Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "lambda.amazonaws.com" } }]
   })
-}
+}`
+
+func TestLambdaPreset(t *testing.T) {
+	t.Parallel()
+	tftest.Needs(t, toolchain.WriteOnly)
+	w := onAWS(t, tftest.New(t, lambdaRole+`
+variable "zip" {}
+variable "concurrency" { default = 1 }
 resource "aws_lambda_function" "f" {
   function_name    = "f"
   role             = aws_iam_role.f.arn
@@ -79,6 +81,62 @@ output "current" { value = aws_lambda_alias.pinned.function_version == aws_lambd
 	w.Set("zip", `"build-3.zip"`)
 	w.Step(published.And(actions{"keyed_pins.functions": update, "aws_lambda_alias.pinned": update}))
 	w.ExpectOutput("current", "true")
+}
+
+// The plan can't tell new code in S3 from a copy of the old, while the checksum that the
+// user gives stays the same. So the apply decides.
+func TestLambdaPresetWithCodeInS3(t *testing.T) {
+	t.Parallel()
+	tftest.Needs(t, toolchain.WriteOnly)
+	w := onAWS(t, tftest.New(t, lambdaRole+`
+variable "zip" {}
+resource "aws_s3_bucket" "code" {}
+resource "aws_s3_object" "code" {
+  for_each = fileset(".", "*.zip")
+  bucket   = aws_s3_bucket.code.id
+  key      = each.key
+  source   = abspath(each.key)
+}
+resource "aws_lambda_function" "f" {
+  function_name    = "f"
+  role             = aws_iam_role.f.arn
+  runtime          = "python3.12"
+  handler          = "main.handler"
+  s3_bucket        = aws_s3_bucket.code.id
+  s3_key           = aws_s3_object.code[var.zip].key
+  source_code_hash = filebase64sha256("build-1.zip")
+  publish          = true
+}
+resource "keyed_pins" "functions" {
+  preset   = "aws_lambda_function"
+  items_wo = { f = aws_lambda_function.f }
+}
+resource "keyed_pins" "trusting" {
+  preset   = "aws_lambda_function"
+  ignore   = ["code_sha256"]
+  items_wo = { f = aws_lambda_function.f }
+}
+output "pinned" { value = keyed_pins.functions.versions["f"] }
+output "current" { value = keyed_pins.functions.versions["f"] == aws_lambda_function.f.version }`))
+	writeZip(t, w, "build-1.zip", "old code")
+	writeZip(t, w, "build-2.zip", "old code")
+	writeZip(t, w, "build-3.zip", "new code")
+	w.Set("zip", `"build-1.zip"`)
+	w.Apply()
+	first := w.Output("pinned")
+	undecided := actions{"aws_lambda_function.f": update, "keyed_pins.functions": update}
+
+	t.Log("a renamed zip moves no pin, and plans none if only source_code_hash counts")
+	w.Set("zip", `"build-2.zip"`)
+	w.Plan().Expect(undecided).Apply()
+	w.ExpectOutput("pinned", first)
+
+	t.Log("new code moves it in one apply")
+	w.Set("zip", `"build-3.zip"`)
+	w.Step(undecided)
+	if w.ExpectOutput("current", "true"); w.Output("pinned") == first {
+		t.Errorf("the pin is still %s", first)
+	}
 }
 
 func TestBlocksThatCountByPresence(t *testing.T) {
