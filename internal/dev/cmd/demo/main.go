@@ -24,12 +24,15 @@ type scene struct {
 	name, title string
 	// edit is the arguments of the plan that follows the first apply.
 	edit []string
+	// refused means that the plan with keyed is meant to fail.
+	refused bool
 }
 
 var scenes = []scene{
-	{"removal", `Remove "rg-1" from the middle of ["rg-0", "rg-1", "rg-2"]`, []string{"-var", `names=["rg-0", "rg-2"]`}},
-	{"churn", "Plan again with no edit, when the template gains a version on every apply", nil},
-	{"image", "Release a new image to three groups", []string{"-var", "newest_image=ami-2", "-var", "release=2026-12"}},
+	{name: "removal", title: `Remove "rg-1" from the middle of ["rg-0", "rg-1", "rg-2"]`, edit: []string{"-var", `names=["rg-0", "rg-2"]`}},
+	{name: "guard", title: `Remove "cache" from the counted disks ["logs", "cache", "data"]`, edit: []string{"-var", `names=["logs", "data"]`}, refused: true},
+	{name: "churn", title: "Plan again with no edit, when the template gains a version on every apply"},
+	{name: "image", title: "Release a new image to three groups", edit: []string{"-var", "newest_image=ami-2", "-var", "release=2026-12"}},
 }
 
 func main() {
@@ -58,7 +61,7 @@ func demo(ctx context.Context, out io.Writer, root string) error {
 			if err != nil {
 				return err
 			}
-			if columns[side], err = s.plan(ctx, dir); err != nil {
+			if columns[side], err = s.plan(ctx, dir, s.refused && side == "keyed"); err != nil {
 				return err
 			}
 		}
@@ -71,8 +74,9 @@ func demo(ctx context.Context, out io.Writer, root string) error {
 	return err
 }
 
-// plan applies the configuration that dir is named for, and plans the edit.
-func (s scene) plan(ctx context.Context, dir *workdir.Dir) (string, error) {
+// plan applies the configuration that dir is named for, and plans the edit. It
+// returns the plan's actions or, if the plan is meant to be refused, its error.
+func (s scene) plan(ctx context.Context, dir *workdir.Dir, refused bool) (string, error) {
 	config, err := configs.ReadFile("scenes/" + filepath.Base(dir.Path) + ".tf")
 	if err != nil {
 		return "", err
@@ -84,6 +88,9 @@ func (s scene) plan(ctx context.Context, dir *workdir.Dir) (string, error) {
 		return "", err
 	}
 	result, err := dir.Run(ctx, append([]string{"plan", "-no-color"}, s.edit...)...)
+	if refused && strings.Contains(result.Stderr, "keyed_guard") {
+		return strings.TrimSpace(result.Stderr) + "\n\nThe plan fails, and nothing is destroyed.", nil
+	}
 	_, actions, _ := strings.Cut(result.Stdout, "will perform the following actions:\n\n")
 	return strings.TrimRight(actions, "\n"), err
 }
