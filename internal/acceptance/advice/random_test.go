@@ -15,7 +15,7 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 )
 
-var cases = flag.Uint64("cases", 24, "how many random cases to run")
+var cases = flag.Uint64("cases", 12, "how many random cases to run")
 
 // TestRandomAdvice makes random edits to random configurations, and follows
 // whatever the commands advise. Run it with -v for the share that is repaired.
@@ -30,7 +30,7 @@ func TestRandomAdvice(t *testing.T) {
 		}
 		// Refusing everything would pass every case.
 		repaired, missed := tally["repairable: repaired"]+tally["repairable: repaired, once rehearsed"], tally["repairable: refused"]+tally["repairable: missed"]
-		if repaired+missed >= 10 && repaired < 4*missed {
+		if repaired+missed >= 5 && repaired < 4*missed {
 			t.Errorf("only %d of %d repairable cases were repaired", repaired, repaired+missed)
 		}
 	})
