@@ -106,6 +106,7 @@ func serve(t *testing.T, dist string, trusted key) (url string) {
 func user(t *testing.T, name string, settings func(toolchain.CLI) string) *tftest.Workspace {
 	t.Helper()
 	w := tftest.Example(t, "disk-numbers")
+	w.UseTLS()
 	var err error
 	w.Dir.CLI, err = toolchain.FindCLI(t.Context(), name)
 	tftest.Check(t, err)

@@ -90,6 +90,11 @@ func (w *Workspace) Fork(t testing.TB) *Workspace {
 	return &Workspace{dir, t}
 }
 
+// UseTLS has the CLI speak to providers over TLS, as it does for users.
+func (w *Workspace) UseTLS() {
+	w.Dir.Env = append(w.Dir.Env, "TF_DISABLE_PLUGIN_TLS=")
+}
+
 // Config replaces main.tf.
 func (w *Workspace) Config(config string) {
 	w.t.Helper()
