@@ -4,12 +4,12 @@ VERSION := 0.1.0
 TOOL := go run ./internal/dev/cmd/tool
 # The tests build the provider themselves, which Go's test cache can't see.
 TEST := go test -count=1 -timeout=30m
-# The packages whose tests drive a CLI.
-ACCEPTANCE := ./internal/provider ./internal/acceptance ./internal/acceptance/advice ./internal/acceptance/migration ./internal/dev/cmd/install
-# These mostly wait for the AWS provider to poll, so more run at once than there are cores.
+# The packages whose tests drive a CLI. The slowest is first, so that the others run beside it.
+ACCEPTANCE := ./internal/acceptance ./internal/acceptance/advice ./internal/acceptance/migration ./internal/provider ./internal/dev/cmd/install
+# These often wait for moto, which works on one core, so more run at once than there are cores.
 AWS := -tags=integration -parallel=4 ./internal/acceptance/aws
 
-.PHONY: test-unit test test-all demo install lint docs bench fuzz namespace
+.PHONY: test-unit test test-all test-clis test-aws test-release demo install lint docs bench fuzz namespace
 
 # The tests that need no CLI.
 test-unit:
@@ -19,13 +19,19 @@ test:
 	$(TEST) ./...
 
 # What `test` leaves out: older Terraform, OpenTofu, the AWS provider and a release.
-test-all:
+test-all: test-clis test-aws test-release
+
+test-clis:
 	KEYED_CLI=terraform-1.5.7 $(TEST) $(ACCEPTANCE)
 	KEYED_CLI=terraform-1.8.5 $(TEST) $(ACCEPTANCE)
 	KEYED_CLI=opentofu-1.11.5 $(TEST) $(ACCEPTANCE)
+
+test-aws:
 	KEYED_CLI=terraform-1.15.5 $(TEST) $(AWS)
 	KEYED_CLI=opentofu-1.11.5 $(TEST) $(AWS)
 	KEYED_CLI=terraform-1.5.7 $(TEST) $(AWS) -run=TestVersionChurn
+
+test-release:
 	$(TEST) -tags=integration ./internal/acceptance/release
 
 # The demo writes only inside the checkout, so it has Go caches of its own.
