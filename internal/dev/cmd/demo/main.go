@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
@@ -89,11 +90,14 @@ func (s scene) plan(ctx context.Context, dir *workdir.Dir, refused bool) (string
 	}
 	result, err := dir.Run(ctx, append([]string{"plan", "-no-color"}, s.edit...)...)
 	if refused && strings.Contains(result.Stderr, "keyed_guard") {
-		return strings.TrimSpace(result.Stderr) + "\n\nThe plan fails, and nothing is destroyed.", nil
+		return wrappedProse.ReplaceAllString(strings.TrimSpace(result.Stderr), "$1 $2") + "\n\nThe plan fails, and nothing is destroyed.", nil
 	}
 	_, actions, _ := strings.Cut(result.Stdout, "will perform the following actions:\n\n")
 	return strings.TrimRight(actions, "\n"), err
 }
+
+// wrappedProse matches the line breaks that the CLI puts into a paragraph of an error.
+var wrappedProse = regexp.MustCompile(`(\S)\n(\S)`)
 
 // sideBySide sets two plans in columns, with their last lines level.
 func sideBySide(left, right string) string {
@@ -118,8 +122,11 @@ func sideBySide(left, right string) string {
 }
 
 func wrap(text string, width int) (lines []string) {
-	const indent = "            "
 	for line := range strings.SplitSeq(text, "\n") {
+		indent := ""
+		if strings.HasPrefix(line, " ") {
+			indent = "            "
+		}
 		for len(line) > width {
 			cut := strings.LastIndex(line[:width+1], " ")
 			if cut <= len(indent) {
