@@ -21,6 +21,7 @@ variable "hook" { default = "true" }
 variable "failing" { default = "" }
 resource "keyed_slots" "x" { keys = var.keys }
 resource "keyed_priorities" "x" { order = var.keys }
+resource "keyed_order" "x" { keys = var.keys }
 resource "terraform_data" "hook" {
   triggers_replace = var.hook
   depends_on       = [keyed_slots.x]
@@ -55,8 +56,13 @@ resource "terraform_data" "consumer" {
   triggers_replace = [
     keyed_slots.x.result[each.key], keyed_priorities.x.result[each.key], keyed_placement.x.result[each.key],
     keyed_cidrs.x.result[each.key], keyed_pins.x.versions[each.key], keyed_rollout.x.result[each.key],
+    index(keyed_order.x.result, each.key),
   ]
   provisioner "local-exec" { command = each.key == var.failing ? "false" : "true" }
+}
+resource "keyed_guard" "ids" {
+  ids       = { for key, c in terraform_data.consumer : key => c.id }
+  removable = ["b"]
 }
 output "values" { value = { for key, c in terraform_data.consumer : key => [c.id, c.triggers_replace] } }`
 
@@ -107,7 +113,7 @@ func TestFaults(t *testing.T) {
 		},
 		"moved blocks on our resources": func(_ *testing.T, w *tftest.Workspace) {
 			var blocks strings.Builder
-			for _, name := range []string{"keyed_slots", "keyed_priorities", "keyed_placement", "keyed_cidrs", "keyed_pins", "keyed_rollout", "keyed_guard"} {
+			for _, name := range []string{"keyed_slots", "keyed_priorities", "keyed_placement", "keyed_cidrs", "keyed_pins", "keyed_rollout", "keyed_guard", "keyed_order"} {
 				w.Edit(name+`" "x"`, name+`" "y"`)
 				w.Edit(name+".x", name+".y")
 				blocks.WriteString(tftest.Moved(name+".x", name+".y"))

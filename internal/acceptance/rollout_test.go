@@ -15,18 +15,12 @@ const (
 
 // waves takes its latest from a resource, so a new image is unknown until apply.
 const waves = `
-variable "keys" {
-  type    = list(string)
-  default = ["canary", "web", "batch"]
-}
+variable "keys" { default = ["canary", "web", "batch"] }
 variable "image" { default = "ami-1" }
 variable "release" { default = "r1" }
 variable "promoted" { default = null }
 variable "renames" { default = null }
-variable "initial" {
-  type    = map(string)
-  default = null
-}
+variable "initial" { default = null }
 resource "terraform_data" "lookup" { input = var.image }
 resource "keyed_rollout" "image" {
   keys     = var.keys
@@ -133,7 +127,11 @@ func TestAdoptedRollout(t *testing.T) {
 	tftest.ExpectPhrases(t, w.Plan().Expect(rolls()).Warnings, `The entry in initial for "web" has no effect`, "apply with -target")
 
 	t.Log("the warning's remedy destroys nothing")
-	w.Plan("-target", rollout, "-var", `keys=["canary"]`, "-var", `initial={}`).Expect(rolls()).Apply()
+	w.Set("keys", `["canary"]`)
+	w.Set("initial", `{ canary = "ami-0" }`)
+	w.Plan("-target", rollout).Expect(rolls()).Apply()
+	w.Set("keys", `["canary", "web"]`)
+	w.Set("initial", `{ canary = "ami-0", web = "ami-0" }`)
 	w.Step(rolls("web"))
 
 	t.Log("a new key stays off the canary's release")
