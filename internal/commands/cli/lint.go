@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,13 +10,6 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
-
-var lintFormats = map[string]func(*cobra.Command, workflow.LintResult) error{
-	"text":   printLintText,
-	"json":   printLintJSON,
-	"sarif":  func(cmd *cobra.Command, r workflow.LintResult) error { return printSARIF(cmd, lintReport(r)) },
-	"github": func(cmd *cobra.Command, r workflow.LintResult) error { return printAnnotations(cmd, lintReport(r)) },
-}
 
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -56,14 +48,7 @@ func runLint(cmd *cobra.Command, dirs []string, format string, recursive bool) e
 	}
 
 	result := workflow.Lint(run.Disk{}, options)
-	for _, unread := range result.Unread {
-		cmd.PrintErrln(unread)
-	}
-	err := printSourceErrors(cmd, result.Errors, result.Files)
-	if result.Modules > 0 {
-		err = errors.Join(err, printResult(cmd, result))
-	}
-	switch {
+	switch err := printResult(cmd, result); {
 	case err != nil:
 		return err
 	case len(result.Errors) > 0:

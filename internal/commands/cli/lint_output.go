@@ -13,6 +13,30 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
+// lintPrinter prints a result in one format.
+type lintPrinter func(*cobra.Command, workflow.LintResult) error
+
+var lintFormats = map[string]lintPrinter{
+	"text":  afterRemarks(printLintText),
+	"json":  afterRemarks(printLintJSON),
+	"sarif": afterRemarks(func(cmd *cobra.Command, r workflow.LintResult) error { return printSARIF(cmd, lintReport(r)) }),
+	// GitHub looks for its commands on standard error too, so remarks go only into annotations.
+	"github": func(cmd *cobra.Command, r workflow.LintResult) error { return printAnnotations(cmd, lintReport(r)) },
+}
+
+// afterRemarks first tells people what could not be read. If that is everything, there is no result.
+func afterRemarks(printResult lintPrinter) lintPrinter {
+	return func(cmd *cobra.Command, r workflow.LintResult) error {
+		for _, unread := range r.Unread {
+			cmd.PrintErrln(unread)
+		}
+		if err := printSourceErrors(cmd, r.Errors, r.Files); err != nil || r.Modules == 0 {
+			return err
+		}
+		return printResult(cmd, r)
+	}
+}
+
 func printLintText(cmd *cobra.Command, r workflow.LintResult) error {
 	for _, f := range r.Findings {
 		cmd.Printf("%s:%d: %s: %s [%s]\n", f.File, f.Line, f.Address, f.Message, f.Rule)

@@ -21,6 +21,7 @@ var versions = map[string]string{
 	"golangci-lint":             "2.12.2",
 	"goreleaser":                "2.11.2",
 	"moto":                      "5.1.22",
+	"pre-commit":                "4.5.1",
 	"terraform-provider-aws":    "6.46.0",
 	"terraform-provider-null":   "3.3.0",
 	"terraform-provider-random": "3.9.0",

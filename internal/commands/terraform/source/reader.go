@@ -84,7 +84,7 @@ func (r *Reader) Fail(at hcl.Range, summary, detail string) {
 }
 
 var (
-	configName      = regexp.MustCompile(`^[^.].*\.(tf|tofu)(\.json)?$`)
+	configName      = regexp.MustCompile(`(?s)^[^.].*\.(tf|tofu)(\.json)?$`)
 	unsupportedName = regexp.MustCompile(`(\.json|\.tofu|(^|_)override\.tf)$`)
 )
 
