@@ -56,7 +56,7 @@ func (s *scope) end(b *source.Block, a argument) {
 	}
 	last := stepAt(a.at, "ends in the "+a.name+" of "+b.Name)
 	for _, t := range a.positions {
-		end := End{Block: s.block(b), Argument: a.name, Picked: t.picked, Obstacle: t.obstacle}
+		end := End{Block: s.block(b), Argument: a.name, Picked: t.picked, Obstacle: t.obstacle, WithLength: t.withLength && t.isNumber()}
 		switch {
 		case t.stage == picked:
 			end.Kind = Pick

@@ -22,7 +22,7 @@ func init() {
 func (c call) same() *value { return c.values[0] }
 
 func (c call) arithmetic() *value {
-	v := opaque(scalar, c.positions().calculated())
+	v := opaque(scalar, c.positions().calculatedWith(c.size()))
 	v.size.lengths = c.size().lengths
 	return v
 }

@@ -16,6 +16,8 @@ type Model struct {
 	// Cycles has an error for each definition that depends on itself. Positions are
 	// not followed through those.
 	Cycles hcl.Diagnostics
+
+	scopes map[*source.Scope]*scope
 }
 
 // Block is a resource, a data source or a module call, in one scope.
@@ -117,6 +119,8 @@ type End struct {
 	Picked *Picked
 	// Obstacle is what an [Unknown] position went into, such as "the function f".
 	Obstacle string
+	// WithLength is true for a number that was worked out together with the length of a list.
+	WithLength bool
 }
 
 // InKeys reports whether the position is in the keys of the block's for_each.

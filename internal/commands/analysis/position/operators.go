@@ -27,7 +27,7 @@ func (e env) operation(op *hclsyntax.Operation, left, right *value) *value {
 		e.noteComparison(left, right)
 		e.noteComparison(right, left)
 	}
-	v := opaque(scalar, left.all.and(right.all).calculated())
+	v := opaque(scalar, left.all.and(right.all).calculatedWith(left.size.or(right.size)))
 	switch {
 	case op.Type == cty.Number:
 		v.size = left.size.or(right.size)

@@ -13,6 +13,7 @@ import (
 // Analyze returns the model of a root module and of all that it calls.
 func Analyze(root *source.Scope) *Model {
 	a := &analysis{identities: identities{derived: map[derivation]identity{}}, texts: map[string]*value{}, noPositions: map[identity]bool{}}
+	a.scopes = map[*source.Scope]*scope{}
 	a.newScope(root, nil, nil).findEnds()
 	a.Flows = slices.DeleteFunc(a.Flows, a.startsAtKey)
 	a.findCauses()
@@ -56,6 +57,7 @@ func (a *analysis) newScope(src *source.Scope, parent *scope, call *Block) *scop
 		analysis: a, source: src, parent: parent, call: call, blocks: map[*source.Block]*Block{}, children: map[*source.Block]*scope{},
 		repetitions: map[*source.Block]*repetition{}, values: map[definition]*value{},
 	}
+	a.scopes[src] = s
 	for _, b := range src.Blocks {
 		a.Blocks = append(a.Blocks, s.block(b))
 	}

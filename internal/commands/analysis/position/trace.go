@@ -16,6 +16,8 @@ type state struct {
 	stage stage
 	// inText is true once it has been written into a longer text.
 	inText bool
+	// withLength is true once it has been calculated with the length of a list.
+	withLength bool
 	// picked is set at the stage picked, and obstacle at the stage lost.
 	picked   *Picked
 	obstacle string
@@ -83,6 +85,11 @@ func (ts traces) along(way *Way) traces {
 // calculated returns the set after arithmetic, or after deciding a condition.
 func (ts traces) calculated() traces {
 	return ts.changed(func(t *trace) { t.stage = max(t.stage, calculated) })
+}
+
+// calculatedWith is [traces.calculated] for arithmetic on numbers of the given size.
+func (ts traces) calculatedWith(s size) traces {
+	return ts.calculated().changed(func(t *trace) { t.withLength = t.withLength || (t.isNumber() && len(s.lengths) > 0) })
 }
 
 // written returns the set after it became part of a text.
