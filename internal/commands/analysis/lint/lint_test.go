@@ -33,6 +33,10 @@ resource "x" "listed" { count = length(var.others) }
 variable "priority" {}
 resource "x" "rule" { priority = var.priority }
 `,
+	"label/main.tf": `
+variable "name" {}
+output "id" { value = "prod-${var.name}" }
+`,
 	".terraform/modules/modules.json": `{"Modules": [{"Key": "net", "Source": "acme/net/x", "Dir": ".terraform/modules/net"}]}`,
 	".terraform/modules/net/main.tf": `
 variable "zones" { type = list(string) }
@@ -170,6 +174,7 @@ func TestFunctionInForEach(t *testing.T) {
 func TestWhichBlockIsReported(t *testing.T) {
 	const data = `data "d" "each" {; count = length(var.names); name = var.names[count.index]; }; `
 	const rule = `module "m" {; source = "./rule"; `
+	const label = `module "label" {; source = "./label"; count = length(var.names); name = var.names[count.index]; }; `
 	const net = `module "net" {; source = "acme/net/x"; `
 	for main, want := range map[string][]string{
 		data + `output "all" { value = data.d.each[*].id }`:                                        nil,
@@ -182,6 +187,9 @@ func TestWhichBlockIsReported(t *testing.T) {
 		rule + `count = length(var.names); priority = count.index; }`:       {"count_over_list module.m"},
 		rule + `count = 3; priority = count.index; }`:                       nil,
 		rule + `for_each = local.by_index; priority = each.key; }`:          {"for_each_by_index module.m"},
+
+		label + `resource "x" "y" { for_each = toset(module.label[*].id) }`: nil,
+		label + `resource "x" "y" { a = module.label[1].id }`:               {"count_over_list module.label", "position_in_value x.y"},
 
 		net + `zones = var.zones; }`:                                                             {"count_over_list module.net"},
 		"# keyed:ignore; " + net + `zones = var.zones; }`:                                        nil,

@@ -17,7 +17,10 @@ var positionInValue = Rule{"position_in_value", "A block has good keys, but a po
 	v, argument := &verdict{flow: flow}, flow.End.Argument
 	switch {
 	case flow.Start.Kind == position.Stored:
-		v.message = fmt.Sprintf("Its %s picks from %s by a fixed or stored number, so it gets another instance when an earlier one is removed. Pick it by its key.", argument, flow.Start.List)
+		v.message = fmt.Sprintf("Its %s picks from %s by a fixed or stored number, so it gets another item when an earlier one is removed. Pick it by its name.", argument, flow.Start.List)
+	case flow.Start.Kind == position.InOrder:
+		v.message = fmt.Sprintf("Its %s depends on where an item stands in %s, so removing an item changes it for the items after it. "+
+			"Let keyed_placement or keyed_cidrs remember what each key gets.", argument, flow.Start.List)
 	case flow.End.Kind == position.Pick && flow.End.Picked.Direct:
 		v.uncertain = true
 		v.message = fmt.Sprintf("Its %s picks from %s by a position in %s, which is safe only if each edit is made to both alike. "+

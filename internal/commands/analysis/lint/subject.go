@@ -13,16 +13,19 @@ type subject struct {
 	ofCount []*position.Flow
 	// inKeys and inValues hold the other flows that end at it.
 	inKeys, inValues []*position.Flow
-	// matters is false for a data source whose positions reach no resource. Nothing
-	// can be lost when that shifts.
+	// matters is false for a data source, or a module with no resources, whose positions
+	// reach no resource. Nothing can be lost when that shifts.
 	matters bool
 }
 
 func subjects(model *position.Model) []*subject {
 	all, of := make([]*subject, len(model.Blocks)), map[*position.Block]*subject{}
 	for i, b := range model.Blocks {
-		all[i] = &subject{Block: b, matters: b.Source.Type != "data"}
+		all[i] = &subject{Block: b}
 		of[b] = all[i]
+		for holder := b; holder != nil && (b.Source.Type == "resource" || b.Unread); holder = holder.Caller {
+			of[holder].matters = true
+		}
 	}
 	for i := range model.Flows {
 		flow := &model.Flows[i]
@@ -37,7 +40,7 @@ func subjects(model *position.Model) []*subject {
 		switch {
 		case counter != nil:
 			// An item that picks itself shifts too, when it is the instances that move.
-			counter.ofCount, counter.matters = append(counter.ofCount, flow), counter.matters || flow.Shifts
+			counter.ofCount, counter.matters = append(counter.ofCount, flow), counter.matters || (flow.Shifts && flow.End.Block != counter.Block)
 		case !flow.Shifts || isAnsweredFor(flow, of):
 		case flow.End.InKeys():
 			end.inKeys = append(end.inKeys, flow)

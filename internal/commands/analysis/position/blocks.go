@@ -93,8 +93,11 @@ func (s *scope) instance(b *source.Block, e env, output string) *value {
 		}
 		return collection(mapping, outputs, anything)
 	}
-	attributes := collection(mapping, e.keyedAttributes(b), anything)
-	if b.Type == "resource" || b.Type == "module" || isKeyed(b, "keyed_map") {
+	if b.Type == "module" {
+		return collection(mapping, nil, anything)
+	}
+	attributes := collection(mapping, e.keyedAttributes(b), returned)
+	if b.Type == "resource" || isKeyed(b, "keyed_map") {
 		return attributes
 	}
 	// A data source is no end, since nothing is lost when it changes. Its results carry

@@ -31,7 +31,7 @@ func eitherWithin(a, b *value, depth int) *value {
 		v = eitherParts(a, b, depth-1)
 	}
 	v.kind, v.order, v.size = a.kind.or(b.kind), a.ordering().or(b.ordering()), a.size.or(b.size)
-	v.cutToFit = a.cutToFit || b.cutToFit
+	v.making = max(a.making, b.making)
 	if v.instanceOf = a.instanceOf; v.instanceOf == nil {
 		v.instanceOf = b.instanceOf
 	}

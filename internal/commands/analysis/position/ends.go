@@ -35,14 +35,13 @@ func (s *scope) findEnds() {
 
 // ending returns those of an argument's positions that end at its block.
 func (s *scope) ending(b *source.Block, a argument) traces {
-	child := s.children[b]
 	switch {
 	case b.Type == "resource" && a.name == "initial" && isKeyed(b, ""):
 		// The provider reads an entry of initial only while its key is new.
 		return nil
 	case b.Type == "resource":
 		return a.positions
-	case child == nil || !child.source.IsWhole():
+	case s.block(b).Unread:
 		return a.positions.lostIn(b.Name + ", which was not read")
 	}
 	// The positions go on into the module. But what its own count.index picks makes the

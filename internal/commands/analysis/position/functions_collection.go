@@ -14,18 +14,16 @@ func init() {
 	register(2, call.lookupKey, "lookup")
 	register(1, call.toList, "tolist")
 	register(1, call.toMap, "tomap")
-	register(1, call.toSet, "toset", "setunion", "setintersection", "setsubtract")
+	register(1, call.toSet, "toset", "setunion", "setintersection")
+	register(2, func(c call) *value { return c.toSet().dependingOn(c.membership(1)) }, "setsubtract")
 	register(1, call.rearrange, "sort", "reverse", "distinct", "compact")
 	register(1, call.concat, "concat")
 	register(1, call.flatten, "flatten")
-	register(3, call.slice, "slice")
-	register(3, call.matchKeys, "matchkeys")
 	register(1, call.merge, "merge")
 	register(1, call.keys, "keys")
 	register(1, call.mapValues, "values")
 	register(1, call.transpose, "transpose")
 	register(1, call.setProduct, "setproduct")
-	register(2, call.formatList, "formatlist")
 	register(2, call.pieces, "split", "regexall")
 }
 
@@ -92,20 +90,6 @@ func (c call) flatten() *value {
 	return items.holding(list, item).inOrder(order{fixed: o.fixed, blocks: o.blocks})
 }
 
-func (c call) slice() *value {
-	items, from, to := c.values[0], c.values[1], c.values[2]
-	result := items.holding(list, items.item())
-	if !from.isZero() {
-		result.order = result.order.rearranged()
-	}
-	result.cutToFit = slices.ContainsFunc(to.size.lengths, func(l length) bool { return l.id != items.ordering().id })
-	return result.dependingOn(c.pick(from.all.and(to.all).calculated(), items, c.at(0), false))
-}
-
-func (c call) matchKeys() *value {
-	return c.rearrange().dependingOn(c.values[1].all.and(c.values[2].all).calculated())
-}
-
 func (c call) merge() *value {
 	var merged *value
 	for i, v := range c.values {
@@ -168,15 +152,6 @@ func (c call) setProduct() *value {
 	return collection(k, nil, collection(list, columns, rest).inOrder(order{fixed: true})).inOrder(o).dependingOn(deciding)
 }
 
-func (c call) formatList() *value {
-	text := c.formatted()
-	lists := slices.DeleteFunc(slices.Clone(c.values[1:]), func(v *value) bool { return v.kind == scalar })
-	if sequence := slices.IndexFunc(lists, (*value).isSequence); len(lists) == 1 || sequence >= 0 {
-		return lists[max(0, sequence)].holding(list, text)
-	}
-	return collection(list, nil, text)
-}
-
 func (c call) pieces() *value {
-	return collection(list, nil, anything).dependingOn(c.positions().calculated())
+	return collection(list, nil, anything).with(func(v *value) { v.making = split }).dependingOn(c.positions().calculated())
 }

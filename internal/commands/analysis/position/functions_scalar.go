@@ -10,7 +10,8 @@ func init() {
 	register(1, call.extreme, "min", "max")
 	register(1, call.sign, "signum")
 	register(1, func(c call) *value { return c.values[0].presence() }, "can")
-	register(1, call.test, "contains", "alltrue", "anytrue", "startswith", "endswith", "strcontains")
+	register(2, func(c call) *value { return c.test().dependingOn(c.membership(0)) }, "contains")
+	register(1, call.test, "alltrue", "anytrue", "startswith", "endswith", "strcontains")
 	register(1, call.formatted,
 		"format", "join", "lower", "upper", "title", "replace", "substr", "strrev", "indent", "chomp",
 		"trim", "trimspace", "trimprefix", "trimsuffix", "basename", "dirname", "urlencode", "jsonencode", "yamlencode",
@@ -23,7 +24,8 @@ func (c call) same() *value { return c.values[0] }
 
 func (c call) arithmetic() *value {
 	v := opaque(scalar, c.positions().calculatedWith(c.size()))
-	v.size.lengths = c.size().lengths
+	v.size = c.size()
+	v.size.atMostOne = false
 	return v
 }
 

@@ -6,7 +6,7 @@ func init() {
 	register(1, call.numbers, "range")
 	register(2, call.consecutiveRanges, "cidrsubnets")
 	register(2, call.chunks, "chunklist")
-	register(2, call.zipMap, "zipmap")
+	register(3, call.slice, "slice")
 }
 
 func (c call) search() *value {
@@ -47,18 +47,28 @@ func (c call) chunks() *value {
 	return collection(list, nil, chunk).inOrder(order{fixed: items.order.fixed})
 }
 
-func (c call) zipMap() *value {
-	keys, values := c.values[0], c.values[1]
-	item := values.item().dependingOn(c.pairing(keys, values, 0, 1))
-	return keys.holding(mapping, item).keyedBy(keys.item().all).inOrder(order{fixed: keys.order.fixed, blocks: values.order.blocks})
+// slice leaves items out by their positions. To take the first so many, or all but the
+// first, is no more of a position than to ask for the first item.
+func (c call) slice() *value {
+	items, from, to := c.values[0], c.values[1], c.values[2]
+	result := items.holding(list, items.item()).dependingOn(c.pick(from.all.and(to.all).calculated(), items, c.at(0), false))
+	if !from.isZero() {
+		result.order = result.order.rearranged()
+	}
+	toTheEnd := to.id == items.ordering().id
+	if items.making == split || (toTheEnd && (from.isZero() || from.id == c.constant("1").id)) {
+		return result
+	}
+	if result.making = cut; !from.isZero() {
+		return result.dependingOn(c.startIn(InOrder, items, 0).all.calculated())
+	}
+	return result
 }
 
-// pairing returns the position by which the items of two lists are paired, if it matters.
-// The functions that pair lists refuse unequal lengths, so as a rule an item can't go
-// without its partner. It can if the other list is cut to fit, or is fixed.
-func (c call) pairing(keys, values *value, keysArgument, valuesArgument int) traces {
-	if keys.ordering().id == values.ordering().id || (!values.cutToFit && !values.order.fixed) {
+// membership returns the position on which it depends whether an item is in an argument.
+func (c call) membership(argument int) traces {
+	if c.values[argument].making != cut {
 		return nil
 	}
-	return c.pick(c.startIn(InOrder, keys, keysArgument).all, values, c.at(valuesArgument), false)
+	return c.startIn(InOrder, c.values[argument], argument).all.calculated()
 }

@@ -75,6 +75,8 @@ type size struct {
 	// lengths lists the lists that it measures. Fixed lists, and those that are only tested, are left out.
 	lengths   []length
 	atMostOne bool
+	// allocated is true if it comes from one of this provider's allocators.
+	allocated bool
 }
 
 // length is a list that is measured, and how the source spells it there.
@@ -84,7 +86,7 @@ type length struct {
 }
 
 func (s size) or(other size) size {
-	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne}
+	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne, s.allocated || other.allocated}
 }
 
 // union returns the items of a, and then those that only b has. It changes neither.

@@ -65,9 +65,10 @@ func (c call) row(zipped bool) *value {
 	for _, name := range columns.names() {
 		column := columns.stored(name)
 		cell := column.item()
-		for _, other := range columns.names() {
-			if zipped && !columns.stored(other).order.fixed {
-				cell = cell.dependingOn(c.pairing(columns.stored(other), column, 0, 0))
+		for _, otherName := range columns.names() {
+			// The column that the user edits names the rows, so it is the others that shift.
+			if other := columns.stored(otherName); zipped && other.making <= column.making && !other.order.fixed {
+				cell = cell.dependingOn(c.pairing(other, column, 0, 0))
 			}
 		}
 		cells = append(cells, part{name, cell})
@@ -110,7 +111,7 @@ func (e env) keyedAttributes(b *source.Block) (attributes []part) {
 		return []part{{"result", c.keyBy()}, {"ordered_keys", c.orderedKeys()}, {"positions", c.positionsByKey()}}
 	case isKeyed(b, ""):
 		for _, name := range []string{"result", "retired", "versions", "pins", "fingerprints", "releases"} {
-			attributes = append(attributes, part{name, opaque(mapping, nil)})
+			attributes = append(attributes, part{name, collection(mapping, nil, &value{size: size{allocated: true}})})
 		}
 	}
 	return attributes

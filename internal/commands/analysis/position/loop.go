@@ -39,7 +39,10 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 		result.order.blocks = union(result.order.blocks, []*Block{v.instanceOf})
 	}
 	if expr.CondExpr != nil {
-		result = result.dependingOn(inner.evaluate(expr.CondExpr).all.calculated())
+		test := inner.evaluate(expr.CondExpr)
+		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, func(t trace) bool { return t.isNumber() }) {
+			result.making = cut
+		}
 		result.order = order{fixed: items.order.single, single: items.order.single, blocks: result.order.blocks}
 	}
 	return result

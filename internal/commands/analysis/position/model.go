@@ -29,6 +29,8 @@ type Block struct {
 	Caller *Block
 	// Installed is true if the block is in a module that init fetched.
 	Installed bool
+	// Unread is true for a call of a module that could not be read, or not whole.
+	Unread bool
 	// Count is nil if the block has none, or if that is a switch, which is at most 1.
 	Count *Count
 }
@@ -101,10 +103,11 @@ const (
 	Search
 	// Range is an item of range.
 	Range
-	// InOrder is a function that goes through a list item by item: cidrsubnets and
-	// chunklist, and zipmap where one list can't lose an item along with the other.
+	// InOrder is a function that treats each item by its place: one that lays out ranges,
+	// divides a list, or pairs two lists of which one can't lose an item along with the other.
 	InOrder
-	// Stored is a fixed or stored number, other than 0, that picks an instance of a block.
+	// Stored is any other number that picks from a list, but for its first and last item. A
+	// constant or an allocator's number counts only if it picks an instance of a block.
 	Stored
 )
 

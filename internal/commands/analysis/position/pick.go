@@ -41,13 +41,26 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 	} else {
 		item = items.item().named(e.of("[]", items.id, key.id)).dependingOn(e.choose(items, key, at, wraps))
 	}
-	isPosition := slices.ContainsFunc(key.all, func(t trace) bool { return t.isNumber() })
-	if items.kind == list && len(items.order.blocks) > 0 && !key.isZero() && !isPosition {
+	if e.isStoredPosition(items, key, wraps) {
 		start := &Start{Kind: Stored, List: e.source.Excerpt(at), order: order{fixed: true}}
 		number := e.begin(start, at, "starts as a fixed or stored number")
 		item = item.dependingOn(e.pick(number.all, items, at, false))
 	}
 	return item
+}
+
+// isStoredPosition reports whether a key is a number from elsewhere that stands for a place
+// in a list. The first and the last item are no such places: no other item's removal changes them.
+func (e env) isStoredPosition(items, key *value, wraps bool) bool {
+	isLast := key.id == e.constant("-1").id || key.id == e.of("-", items.ordering().id, e.constant("1").id)
+	switch {
+	case items.kind != list && !wraps, key.isZero(), isLast, slices.ContainsFunc(key.all, func(t trace) bool { return t.isNumber() }):
+		return false
+	case len(items.order.blocks) > 0:
+		return true
+	}
+	// In a list of plain values, a constant or an allocator's number asks for that very place.
+	return !items.order.fixed && items.making != split && !key.isConstant && !key.size.allocated
 }
 
 // choose returns the positions that decide which of the items a key gets.

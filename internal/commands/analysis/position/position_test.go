@@ -115,6 +115,35 @@ func TestStarts(t *testing.T) {
 	})
 }
 
+func TestStartsWithoutAnIndex(t *testing.T) {
+	const cut = "slice(var.zones, 0, 3)"
+	const slots = ` | resource "keyed_slots" "s" {}`
+	expectFlows(t, map[string]string{
+		`for_each = var.tags; a = var.zones[each.value.zone_index]`:           "stored -> pick from var.zones",
+		`a = { for i in [0, 1, 2] : i => var.zones[i] }`:                      "stored -> pick from var.zones",
+		`a = element(var.untyped, var.n)`:                                     "stored -> pick from var.untyped",
+		`a = var.zones[1]`:                                                    "",
+		`a = var.zones[length(var.zones) - 1]`:                                "",
+		`a = split("/", var.tags.path)[var.n]`:                                "",
+		`a = var.zones[keyed_slots.s.result.web % length(var.zones)]` + slots: "",
+		`a = ` + cut: "",
+		`a = slice(var.zones, 1, length(var.zones))`:                                                         "",
+		`a = slice(var.zones, 1, 3)`:                                                                         "in order -> number",
+		`a = contains(` + cut + `, "a")`:                                                                     "in order -> number",
+		`a = setsubtract(var.zones, ` + cut + `)`:                                                            "in order -> number",
+		`a = formatlist("%s-%s", var.names, ` + cut + `)`:                                                    "in order -> pick from " + cut,
+		`a = formatlist("%s-%s", var.names, var.zones)`:                                                      "",
+		`a = matchkeys(` + cut + `, var.names, ["web"])`:                                                     "in order -> pick from " + cut,
+		`a = zipmap(slice(var.names, 0, 3), ` + cut + `)`:                                                    "",
+		`a = values(zipmap(range(3), ` + cut + `))`:                                                          "in order -> pick from " + cut,
+		`a = zipmap(var.names, x.y.result) | resource "x" "y" {}`:                                            "in order -> pick from x.y.result",
+		`a = zipmap(x.y.names, x.y.ids) | resource "x" "y" {}`:                                               "",
+		`a = zipmap(var.zones, module.m.ids) | module "m" { source = "a/b/c" }`:                              "",
+		`a = templatestring(local.t, { names = var.names }) | locals { t = file("loop.tftpl") }`:             "loop -> number",
+		`a = zipmap(var.names, local.l) | locals { l = [for i in range(8) : "x" if i < length(var.names)] }`: "(range -> number), in order -> pick from local.l",
+	}, "loop.tftpl", "%{ for i, n in names }${i}%{ endfor }")
+}
+
 func TestTheKeyOfAMapIsNoPosition(t *testing.T) {
 	expectFlows(t, map[string]string{
 		`a = [for k, v in var.tags : k]`:                                             "",

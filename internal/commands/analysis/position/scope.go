@@ -72,6 +72,7 @@ func (a *analysis) newScope(src *source.Scope, parent *scope, call *Block) *scop
 func (s *scope) block(b *source.Block) *Block {
 	if s.blocks[b] == nil {
 		s.blocks[b] = &Block{Address: s.source.AddressOf(b), Source: b, Caller: s.call, Installed: s.source.Installed}
+		s.blocks[b].Unread = b.Type == "module" && (s.source.Children[b] == nil || !s.source.Children[b].IsWhole())
 	}
 	return s.blocks[b]
 }
@@ -120,7 +121,7 @@ func (s *scope) input(variable source.Reference) *value {
 		v := s.parent.repetition(s.call.Source).env.define(passed)
 		if _, isNumber := source.Integer(passed); isNumber && !s.source.Installed {
 			// A module that is given 1 today is written for any number.
-			v = opaque(scalar, nil)
+			v = v.with(func(v *value) { v.size.atMostOne = false })
 		} else if v.kind == null {
 			v = like(fallback).dependingOn(v.whole)
 		}

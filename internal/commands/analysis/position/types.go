@@ -80,7 +80,7 @@ func (v *value) convertedTo(t cty.Type) *value {
 	default:
 		return v
 	}
-	converted.id, converted.order, converted.instanceOf, converted.cutToFit = v.id, v.order, v.instanceOf, v.cutToFit
+	converted.id, converted.order, converted.instanceOf, converted.making = v.id, v.order, v.instanceOf, v.making
 	return converted.dependingOn(v.whole)
 }
 

@@ -13,12 +13,11 @@ type value struct {
 	isConstant bool
 	// instanceOf is the block with for_each that this is an instance of, or an attribute of one.
 	instanceOf *Block
-	// cutToFit is true for the first so many items of a list, where another list's length says how many.
-	cutToFit bool
+	making     making
 	// hasAllNamed is true for an object that is sure to have each of its named parts.
 	hasAllNamed bool
-	// content reads the file that this is the content of.
-	content func() []byte
+	// file is the call of file that this is the result of.
+	file *call
 
 	// whole holds the positions that the value depends on with all of its parts, and
 	// keys those that a map's keys depend on. all holds these and those of every part.
@@ -44,6 +43,20 @@ const (
 	mapping
 )
 
+// making is how a list comes by its items.
+type making uint8
+
+const (
+	// edited is a list that its user edits, or one that is made from such a list item by item.
+	edited making = iota
+	// cut is some of a list's items, chosen by their positions.
+	cut
+	// given is what a resource or a data source returns.
+	given
+	// split is the pieces of a text.
+	split
+)
+
 // parts is the items or the attributes of a collection.
 type parts struct {
 	// named holds those with a known name or index.
@@ -62,6 +75,8 @@ type part struct {
 var (
 	nothing  = &value{kind: null}
 	anything = &value{}
+	// returned is an attribute of a resource or a data source, or any part of one.
+	returned = &value{making: given}
 )
 
 // opaque returns a value of a kind, of which nothing else is known but its positions.
@@ -167,6 +182,8 @@ func (v *value) unnamed() *value {
 		return v.parts.rest.along(v.way)
 	case v.parts != nil || v.kind == null || v.kind == scalar:
 		return nothing
+	case v.making == given:
+		return returned
 	}
 	return anything
 }
@@ -218,6 +235,6 @@ func (v *value) key() *value {
 // Whatever decides which items v has decides that for the result too.
 func (v *value) holding(k kind, item *value) *value {
 	result := collection(k, nil, item).dependingOn(v.whole)
-	result.order, result.cutToFit = v.ordering(), v.cutToFit
+	result.order, result.making = v.ordering(), v.making
 	return result
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -32,7 +33,7 @@ func (s *Scope) Content(expr hclsyntax.Expression) []byte {
 func (s *Scope) Template(expr hclsyntax.Expression) hclsyntax.Expression {
 	name, known := s.pathOf(expr)
 	if !known {
-		s.tree.passOver(expr.Range(), "The template was not read, because its path is not a constant, relative one.")
+		s.PassOverTemplate(expr.Range(), "its path is not a constant, relative one")
 		return nil
 	}
 	if template := s.tree.templates[name]; template != nil {
@@ -40,14 +41,19 @@ func (s *Scope) Template(expr hclsyntax.Expression) hclsyntax.Expression {
 	}
 	content, err := s.tree.fsys.ReadFile(name)
 	if err != nil {
-		s.tree.passOver(expr.Range(), "The template was not read: "+err.Error()+".")
+		s.PassOverTemplate(expr.Range(), "of this error: "+err.Error())
 		return nil
 	}
 	template, diags := hclsyntax.ParseTemplate(content, name, hcl.InitialPos)
 	if diags.HasErrors() {
-		s.tree.passOver(expr.Range(), "The template was not read: "+diags[0].Error())
+		s.PassOverTemplate(expr.Range(), "of this error: "+strings.TrimSuffix(diags[0].Error(), "."))
 		return nil
 	}
 	s.tree.templates[name], s.tree.Files[name] = template, &hcl.File{Bytes: content}
 	return template
+}
+
+// PassOverTemplate names a template as unread. The reason follows the word "because".
+func (s *Scope) PassOverTemplate(at hcl.Range, reason string) {
+	s.tree.passOver(at, "The template was not read, because "+reason+".")
 }
