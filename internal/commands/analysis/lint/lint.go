@@ -81,7 +81,7 @@ func (v *verdict) at(b *position.Block, rule Rule) Finding {
 }
 
 // way returns a flow's steps, less the middle of a long way.
-func way(flow *position.Flow) (steps []Step) {
+func way(flow *position.Flow) []Step {
 	if flow == nil {
 		return nil
 	}
@@ -91,8 +91,9 @@ func way(flow *position.Flow) (steps []Step) {
 		gap := position.Step{Range: all[keptAtEachEnd].Range, Text: fmt.Sprintf("takes %d more steps", left)}
 		all = slices.Replace(all, keptAtEachEnd, keptAtEachEnd+left, gap)
 	}
-	for _, step := range all {
-		steps = append(steps, Step{step.Range.Filename, step.Range.Start.Line, step.Text})
+	steps := make([]Step, len(all))
+	for i, step := range all {
+		steps[i] = Step{step.Range.Filename, step.Range.Start.Line, step.Text}
 	}
 	return steps
 }

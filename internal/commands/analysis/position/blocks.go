@@ -10,6 +10,8 @@ import (
 type repetition struct {
 	// env gives count or each its value in the block's body.
 	env env
+	// id is that of the block's value.
+	id identity
 	// kind is list for a count, mapping for a for_each, and otherwise unknown.
 	kind  kind
 	order order
@@ -21,7 +23,7 @@ func (s *scope) repetition(b *source.Block) *repetition {
 	if r := s.repetitions[b]; r != nil {
 		return r
 	}
-	r := &repetition{env: s.env()}
+	r := &repetition{env: s.env(), id: s.fresh()}
 	if count := source.Argument(b.Body, "count"); count != nil {
 		s.repeatByCount(r, b, s.once(definition{"the count of ", b.Name}, count.Range(), func() *value { return s.env().define(count) }))
 	} else if forEach := source.Argument(b.Body, "for_each"); forEach != nil {
@@ -75,8 +77,7 @@ func (s *scope) instances(reference source.Reference) *value {
 			instance = instance.with(func(v *value) { v.instanceOf = s.block(b) })
 			instance = collection(mapping, nil, instance).inOrder(r.order).keyedBy(r.positions)
 		}
-		id := s.once(definition{"the identity of ", b.Name}, b.DefRange(), func() *value { return anything.named(s.fresh()) }).id
-		return instance.named(id).through(b.DefRange(), b.Name)
+		return instance.named(r.id).through(b.DefRange(), b.Name)
 	})
 }
 

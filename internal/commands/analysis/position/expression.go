@@ -34,7 +34,7 @@ const splatItem = "*"
 func (s *scope) env() env { return env{scope: s} }
 
 func (e env) bind(name string, v *value) env {
-	e.bound = &binding{name, v, e.bound}
+	e.bound = &binding{name, v.named(e.fresh()), e.bound}
 	return e
 }
 
@@ -165,7 +165,7 @@ func (e env) text(expr *hclsyntax.TemplateExpr) *value {
 func (e env) reference(expr *hclsyntax.ScopeTraversalExpr) *value {
 	root := expr.Traversal.RootName()
 	if bound := e.lookup(root); bound != nil {
-		v := e.traverse(bound.named(e.fresh()), expr.Traversal[0].SourceRange(), expr.Traversal[1:])
+		v := e.traverse(bound, expr.Traversal[0].SourceRange(), expr.Traversal[1:])
 		if len(v.all) > 0 && (root == "count" || root == "each" || e.template != nil) {
 			v = v.through(expr.Range(), e.source.Excerpt(expr.Range()))
 		}

@@ -74,6 +74,5 @@ func (e env) splat(expr *hclsyntax.SplatExpr) *value {
 		// A splat takes anything else for a list of one.
 		items = collection(list, nil, items).inOrder(order{fixed: true, single: true}).named(e.fresh())
 	}
-	item := items.item().named(e.fresh())
-	return items.holding(list, e.bind(splatItem, item).evaluate(expr.Each))
+	return items.holding(list, e.bind(splatItem, items.item()).evaluate(expr.Each))
 }

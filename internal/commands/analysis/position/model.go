@@ -168,21 +168,23 @@ type Step struct {
 // Way is a sequence of steps. Ways share their parts, so that a long chain of locals
 // costs one step for each link.
 type Way struct {
-	step        Step
+	// A way is one step, or else two ways.
+	step        *Step
 	first, rest *Way
+	length      int
 }
 
 // Steps returns the steps from the start to the end.
-func (w *Way) Steps() []Step { return w.appendTo(nil) }
+func (w *Way) Steps() []Step { return w.appendTo(make([]Step, 0, w.length)) }
 
 func (w *Way) appendTo(steps []Step) []Step {
 	if w.first == nil {
-		return append(steps, w.step)
+		return append(steps, *w.step)
 	}
 	return w.rest.appendTo(w.first.appendTo(steps))
 }
 
-func stepAt(at hcl.Range, text string) *Way { return &Way{step: Step{at, text}} }
+func stepAt(at hcl.Range, text string) *Way { return &Way{step: &Step{at, text}, length: 1} }
 
 // then returns w followed by rest. Either may be nil.
 func (w *Way) then(rest *Way) *Way {
@@ -192,5 +194,5 @@ func (w *Way) then(rest *Way) *Way {
 	case rest == nil:
 		return w
 	}
-	return &Way{first: w, rest: rest}
+	return &Way{first: w, rest: rest, length: w.length + rest.length}
 }

@@ -89,7 +89,9 @@ func (ts traces) calculated() traces {
 
 // calculatedWith is [traces.calculated] for arithmetic on numbers of the given size.
 func (ts traces) calculatedWith(s size) traces {
-	return ts.calculated().changed(func(t *trace) { t.withLength = t.withLength || (t.isNumber() && len(s.lengths) > 0) })
+	return ts.changed(func(t *trace) {
+		t.stage, t.withLength = max(t.stage, calculated), t.withLength || (t.isNumber() && len(s.lengths) > 0)
+	})
 }
 
 // written returns the set after it became part of a text.

@@ -197,9 +197,9 @@ func EachArgument(block *hclsyntax.Block, visit func(argument *hclsyntax.Attribu
 
 // Arguments returns the arguments of a body in the order of the source.
 func Arguments(body *hclsyntax.Body) []*hclsyntax.Attribute {
-	return slices.SortedFunc(maps.Values(body.Attributes), func(a, b *hclsyntax.Attribute) int {
-		return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte
-	})
+	arguments := slices.AppendSeq(make([]*hclsyntax.Attribute, 0, len(body.Attributes)), maps.Values(body.Attributes))
+	slices.SortFunc(arguments, func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	return arguments
 }
 
 // Argument returns the expression of a body's argument, or nil.

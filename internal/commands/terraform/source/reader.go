@@ -5,7 +5,9 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -100,6 +102,7 @@ func (r *Reader) module(dir string) (*Module, error) {
 		return nil, err
 	}
 	m := newModule(dir)
+	var files []*File
 	var settings []string
 	for _, entry := range entries {
 		switch name := entry.Name(); {
@@ -108,10 +111,15 @@ func (r *Reader) module(dir string) (*Module, error) {
 		case strings.HasSuffix(name, ".auto.tfvars"):
 			settings = append(settings, name)
 		case isConfig(entry):
-			if err := r.readFile(m, path.Join(dir, name)); err != nil {
+			file := &File{Path: path.Join(dir, name)}
+			if file.Content, err = r.fsys.ReadFile(file.Path); err != nil {
 				return nil, err
 			}
+			files = append(files, file)
 		}
+	}
+	for i, diags := range parse(files) {
+		r.add(m, files[i], diags)
 	}
 	for _, name := range settings {
 		r.readSettings(m, path.Join(dir, name))
@@ -120,26 +128,42 @@ func (r *Reader) module(dir string) (*Module, error) {
 	return m, nil
 }
 
-func (r *Reader) readFile(m *Module, name string) error {
-	content, err := r.fsys.ReadFile(name)
-	if err != nil {
-		return err
+func isSupported(file *File) bool { return !unsupportedName.MatchString(path.Base(file.Path)) }
+
+// parse gives each supported file its body, on all cores, and returns the errors of each.
+func parse(files []*File) []hcl.Diagnostics {
+	all := make([]hcl.Diagnostics, len(files))
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		workers.Go(func() {
+			for i := first; i < len(files); i += cores {
+				if file := files[i]; isSupported(file) {
+					var parsed *hcl.File
+					parsed, all[i] = hclsyntax.ParseConfig(file.Content, file.Path, hcl.InitialPos)
+					file.Body, _ = parsed.Body.(*hclsyntax.Body)
+				}
+			}
+		})
 	}
-	if unsupportedName.MatchString(path.Base(name)) {
-		m.addUnsupported(&File{Path: name, Content: content})
-		r.passOver(hcl.Range{Filename: name}, name+" is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand.")
-		return nil
+	workers.Wait()
+	return all
+}
+
+func (r *Reader) add(m *Module, file *File, diags hcl.Diagnostics) {
+	if !isSupported(file) {
+		m.addUnsupported(file)
+		r.passOver(hcl.Range{Filename: file.Path}, file.Path+" is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand.")
+		return
 	}
-	parsed, diags := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
-	r.Files[name] = parsed
-	if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
-		m.add(&File{name, content, body})
-	} else {
+	r.Files[file.Path] = &hcl.File{Body: file.Body, Bytes: file.Content}
+	if diags.HasErrors() {
 		// Later errors in a file mostly follow from the first.
 		m.broken = true
 		r.Fail(*diags[0].Subject, "syntax error: "+diags[0].Summary, diags[0].Detail)
+		return
 	}
-	return nil
+	m.add(file)
 }
 
 // readSettings reads a variable file. One that can't be read, as when it is encrypted,

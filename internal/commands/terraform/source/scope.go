@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -208,8 +209,8 @@ func (s *Scope) Excerpt(r hcl.Range) string {
 	const longest = 80
 	content := r.SliceBytes(s.tree.Files[r.Filename].Bytes)
 	text := OneLine(strings.ToValidUTF8(string(content[:min(len(content), 8*longest)]), ""))
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "…"
+	if utf8.RuneCountInString(text) > longest {
+		return string([]rune(text)[:longest]) + "…"
 	}
 	return text
 }
