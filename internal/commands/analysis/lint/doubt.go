@@ -16,8 +16,16 @@ func doubt(flow *position.Flow, end string) *verdict {
 			"that key is a position, which changes when an earlier item is removed. Declare its type, or loop over merge(…) of it, which takes only a map.", flow.Start.List, end)
 	case flow.End.Kind == position.Unknown:
 		v.message = fmt.Sprintf("A position in %s goes into %s, so removing an item may change %s for the items after it.", flow.Start.List, flow.End.Obstacle, end)
+	case isParallelPick(flow):
+		v.message = fmt.Sprintf("A position in %s picks from %s for %s, which is safe only if each edit is made to both alike. "+
+			"Join parallel lists with zip_by, which checks their lengths, or deal the items out with keyed_placement.", flow.Start.List, flow.End.Picked.List, end)
 	default:
 		return nil
 	}
 	return v
+}
+
+// isParallelPick reports whether a position in one list takes the item at the same place in another.
+func isParallelPick(flow *position.Flow) bool {
+	return flow.End.Kind == position.Pick && flow.End.Picked.Direct && flow.Start.Kind != position.Stored && flow.Start.Kind != position.InOrder
 }

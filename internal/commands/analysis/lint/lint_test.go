@@ -138,6 +138,8 @@ func TestForEachByIndex(t *testing.T) {
 		`for_each = { for i, item in var.untyped : "${item.name}-${i}" => item }`,
 		`for_each = { for key, item in var.untyped : key => item }`,
 		`for_each = { for i, name in var.names : mystery(i) => name }`,
+		`for_each = { for i, name in var.names : "${name}-${var.zones[i]}" => name }`,
+		`for_each = { for name, text in var.tags : name => text if contains([for key, item in var.untyped : item if key != var.skipped], text) }`,
 	)
 	expectRule(t, "",
 		`for_each = { for i, name in var.names : name => i }`,
@@ -173,6 +175,7 @@ func TestFunctionInForEach(t *testing.T) {
 
 func TestWhichBlockIsReported(t *testing.T) {
 	const data = `data "d" "each" {; count = length(var.names); name = var.names[count.index]; }; `
+	const pickedByData = data + `data "d" "next" {; count = length(var.names); parent = data.d.each[count.index].id; }; `
 	const rule = `module "m" {; source = "./rule"; `
 	const label = `module "label" {; source = "./label"; count = length(var.names); name = var.names[count.index]; }; `
 	const net = `module "net" {; source = "acme/net/x"; `
@@ -181,6 +184,8 @@ func TestWhichBlockIsReported(t *testing.T) {
 		data + `resource "x" "y" { a = data.d.each[*].id }`:                                        nil,
 		data + `resource "x" "y" { a = data.d.each[1].id }`:                                        {"count_over_list data.d.each", "position_in_value x.y"},
 		data + `resource "x" "y" {; count = length(var.names); a = data.d.each[count.index].id; }`: {"count_over_list data.d.each", "count_over_list x.y"},
+		pickedByData + `resource "x" "y" { a = data.d.next[*].id }`:                                nil,
+		pickedByData + `resource "x" "y" { a = data.d.next[1].id }`:                                {"count_over_list data.d.next", "position_in_value x.y"},
 
 		rule + `priority = index(var.names, "web"); }`:                      {"position_in_value module.m.x.rule"},
 		"# keyed:ignore; " + rule + `priority = index(var.names, "web"); }`: nil,

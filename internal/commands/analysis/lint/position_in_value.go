@@ -21,10 +21,6 @@ var positionInValue = Rule{"position_in_value", "A block has good keys, but a po
 	case flow.Start.Kind == position.InOrder:
 		v.message = fmt.Sprintf("Its %s depends on where an item stands in %s, so removing an item changes it for the items after it. "+
 			"Let keyed_placement or keyed_cidrs remember what each key gets.", argument, flow.Start.List)
-	case flow.End.Kind == position.Pick && flow.End.Picked.Direct:
-		v.uncertain = true
-		v.message = fmt.Sprintf("Its %s picks from %s by a position in %s, which is safe only if each edit is made to both alike. "+
-			"Join parallel lists with zip_by, which checks their lengths, or deal the items out with keyed_placement.", argument, flow.End.Picked.List, flow.Start.List)
 	case flow.End.Kind == position.Pick:
 		v.message = fmt.Sprintf("Its %s picks from %s by a position in %s, so removing an item changes what the items after it get. "+
 			"Deal the items out with keyed_placement.", argument, flow.End.Picked.List, flow.Start.List)

@@ -29,7 +29,8 @@ func subjects(model *position.Model) []*subject {
 	}
 	for i := range model.Flows {
 		flow := &model.Flows[i]
-		if picked := flow.End.Picked; picked != nil {
+		isAmongDataSources := !flow.Shifts && flow.Start.Block != nil && flow.Start.Block.Source.Type == "data"
+		if picked := flow.End.Picked; picked != nil && !isAmongDataSources {
 			for _, b := range picked.Blocks {
 				if of[b] != nil {
 					of[b].matters = true
@@ -91,7 +92,7 @@ func first(flows []*position.Flow, matches func(*position.Flow) bool) *position.
 
 // clearest returns the first flow that is certain, or else the first.
 func clearest(flows []*position.Flow) *position.Flow {
-	if certain := first(flows, func(f *position.Flow) bool { return !f.Start.MayBeKey && f.End.Kind != position.Unknown }); certain != nil {
+	if certain := first(flows, func(f *position.Flow) bool { return doubt(f, "") == nil }); certain != nil {
 		return certain
 	}
 	return first(flows, func(*position.Flow) bool { return true })

@@ -81,11 +81,12 @@ func (c call) flatten() *value {
 	for item.isSequence() {
 		o, item = o.or(item.order), item.item()
 	}
-	if item.kind == mixed {
-		item = opaque(mixed, item.all.calculated())
-	} else if item.kind == unknown {
+	if item.kind == unknown {
 		// It may be a list of anything.
 		o.fixed = o.fixed && len(o.blocks) > 0
+	}
+	if item.kind == mixed {
+		item = opaque(mixed, item.all.calculated())
 	}
 	return items.holding(list, item).inOrder(order{fixed: o.fixed, blocks: o.blocks})
 }

@@ -40,7 +40,8 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 	}
 	if expr.CondExpr != nil {
 		test := inner.evaluate(expr.CondExpr)
-		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, func(t trace) bool { return t.isNumber() }) {
+		isPosition := func(t trace) bool { return t.isNumber() && !t.start.MayBeKey }
+		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, isPosition) {
 			result.making = cut
 		}
 		result.order = order{fixed: items.order.single, single: items.order.single, blocks: result.order.blocks}

@@ -377,11 +377,12 @@ func TestLocalsThatUseTheOneBeforeTwice(t *testing.T) {
 		`"${PREVIOUS}${PREVIOUS}"`, `[PREVIOUS, PREVIOUS]`, `concat([PREVIOUS], [PREVIOUS])`, `merge({ a = PREVIOUS }, { b = PREVIOUS })`,
 		`var.on ? { a = PREVIOUS, b = [PREVIOUS] } : { a = [PREVIOUS], b = PREVIOUS }`, `try(PREVIOUS.a, PREVIOUS)`, `min(PREVIOUS, PREVIOUS)`,
 	} {
-		config := `resource "x" "y" { a = local.l200 };locals {;l0 = index(var.names, "web");`
+		var config strings.Builder
+		config.WriteString(`resource "x" "y" { a = local.l200 };locals {;l0 = index(var.names, "web");`)
 		for i := range 200 {
-			config += fmt.Sprintf("l%d = %s;", i+1, strings.ReplaceAll(link, "PREVIOUS", fmt.Sprint("local.l", i)))
+			fmt.Fprintf(&config, "l%d = %s;", i+1, strings.ReplaceAll(link, "PREVIOUS", fmt.Sprint("local.l", i)))
 		}
-		if got := describe(analyze(t, config+"}")); got != "search -> number" {
+		if got := describe(analyze(t, config.String()+"}")); got != "search -> number" {
 			t.Errorf("%s gives %q", link, got)
 		}
 	}
