@@ -87,9 +87,49 @@ terraform {
 	byHand := w.Fork(t)
 	tftest.ExpectPhrases(t, byHand.Exec("sh", "realign.sh", key).Stderr, "It is in plaintext", "Done.")
 
-	w.Shell(w.Command(0, "realign", "--", key).Stdout)
+	w.Shell(w.Command(0, "realign", "--", "-var-file", "key.tfvars").Stdout)
 	for _, w := range []*tftest.Workspace{w, byHand} {
 		w.Plan(key).Expect(actions{"standin_object.volume[3]": destroy, "standin_object.attachment[3]": destroy})
 		tftest.ExpectPhrases(t, w.Read("terraform.tfstate"), "encrypted_data")
 	}
+}
+
+func TestVariablesReachAModulesSource(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "")
+	constant := "const = true"
+	if w.Dir.CLI.OpenTofu {
+		constant = ""
+	} else {
+		tftest.Needs(t, "1.15.0")
+	}
+	w.Config("variable \"folder\" {\ntype = string\n" + constant + `
+}
+variable "list" {}
+module "disks" {
+  source = "./${var.folder}"
+  list   = var.list
+}`)
+	const folder = "-var=folder=disks"
+	w.Write("disks/main.tf", "variable \"list\" {}\n"+volumes)
+	w.Run("get", folder)
+	w.Set("list", `["a", "b"]`)
+	w.Apply(folder)
+	w.Set("list", `["b"]`)
+
+	w.Dir.Env = append(w.Dir.Env, "TF_CLI_ARGS_plan=-var folder=disks")
+	result := w.Command(0, "realign")
+	tftest.ExpectPhrases(t, result.Stderr, "pass it to the script too")
+	w.Shell("set -- " + folder + "\n" + result.Stdout)
+	w.Plan().Expect(actions{"module.disks.standin_object.volume[2]": destroy, "module.disks.standin_object.attachment[2]": destroy})
+}
+
+func TestAStateFromAnOlderProvider(t *testing.T) {
+	t.Parallel()
+	w := edited(t, volumes, `["a", "b"]`, `["b"]`)
+	w.Write("terraform.tfstate", strings.NewReplacer(`"schema_version": 1`, `"schema_version": 0`, `"endpoint"`, `"host"`).Replace(w.Read("terraform.tfstate")))
+	expectNoRemedy(t, w.Command(1, "realign"), "terraform apply -refresh-only")
+	w.Apply("-refresh-only")
+	w.Shell(w.Command(0, "realign").Stdout)
+	w.Plan().Expect(actions{"standin_object.volume[2]": destroy, "standin_object.attachment[2]": destroy})
 }

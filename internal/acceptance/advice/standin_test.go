@@ -1,6 +1,7 @@
 package advice_test
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -20,6 +21,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
@@ -98,11 +100,19 @@ func (standInResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 	computed := schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}}
 	inPlace := schema.StringAttribute{Optional: true}
 	replacing := schema.StringAttribute{Optional: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}}
+	resp.Schema.Version = 1
 	resp.Schema.Attributes = map[string]schema.Attribute{
 		"id": computed, "endpoint": computed, "size": schema.Int64Attribute{Optional: true},
 		"name": inPlace, "note": inPlace, "team": inPlace, "address": inPlace, "owner": inPlace,
 		"range": replacing, "device": replacing, "parent": replacing,
 	}
+}
+
+// UpgradeState reads version 0, in which the endpoint was called the host.
+func (standInResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
+	return map[int64]resource.StateUpgrader{0: {StateUpgrader: func(_ context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
+		resp.DynamicValue = &tfprotov6.DynamicValue{JSON: bytes.ReplaceAll(req.RawState.JSON, []byte(`"host"`), []byte(`"endpoint"`))}
+	}}}
 }
 
 func (r standInResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

@@ -120,7 +120,8 @@ func TestRehearsalThroughTerragrunt(t *testing.T) {
 	unit := func(names string) {
 		w.Write("terragrunt.hcl", `
 terraform { source = "./module" }
-inputs = { names = `+names+` }
+dependency "names" { config_path = "./names" }
+inputs = { names = [for i in `+names+` : dependency.names.outputs.all[i]] }
 generate "backend" {
   path      = "backend.tf"
   if_exists = "overwrite"
@@ -138,9 +139,12 @@ generate "backend" {
 		}
 		return result.Output()
 	}
-	unit(`["logs", "cache", "data"]`)
+	w.Write("names/terragrunt.hcl", "")
+	w.Write("names/main.tf", `output "all" { value = ["logs", "cache", "data"] }`)
+	run("--working-dir", "names", "apply", "-auto-approve")
+	unit("[0, 1, 2]")
 	run("apply", "-auto-approve")
-	unit(`["logs", "data"]`)
+	unit("[0, 2]")
 
 	const cache = ".terragrunt-cache"
 	folder, written := w.Snapshot(cache), writes.Load()

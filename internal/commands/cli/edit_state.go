@@ -23,7 +23,7 @@ func editStateCommand() *cobra.Command {
 func runEditState(cmd *cobra.Command, args []string) error {
 	edited, err := workflow.EditState(input{cmd, "-"}, input{cmd, args[0]})
 	if errors.Is(err, state.ErrNotPlanned) {
-		cmd.PrintErrln("The state is not the one that was planned, so nothing was moved. Plan again.")
+		cmd.PrintErrln("The state is not the one that was planned, so nothing was moved. Plan again. " + state.IfOutdated + ".")
 		return errReported
 	} else if err != nil {
 		return err

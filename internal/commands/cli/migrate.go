@@ -92,8 +92,8 @@ func checkMigrateArgs(own, forPlans []string) error {
 	if len(own) > 0 {
 		return errors.New("migrate takes no arguments. Run it in the root module's folder, and put arguments for the plans after --")
 	}
-	if name, found := run.FindFlag(forPlans, "target", "target-file", "exclude", "exclude-file", "replace"); found {
-		return fmt.Errorf("-%s can't be passed, because only a whole, ordinary plan proves the result. To rewrite fewer blocks, use --only", name)
+	if flag, found := run.FindFlag(forPlans, "target", "target-file", "exclude", "exclude-file", "replace"); found {
+		return fmt.Errorf("%s can't be passed, because only a whole, ordinary plan proves the result. To rewrite fewer blocks, use --only", flag)
 	}
 	return nil
 }

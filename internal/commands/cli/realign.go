@@ -75,10 +75,14 @@ func printScript(cmd *cobra.Command, p *plan.Plan, edit state.Edit) error {
 	if err != nil {
 		return err
 	}
-	// A -var may hold the key itself, so only the names of files go into the script.
+	// A -var may hold a secret, so only the names of files go into the script.
 	var files []string
-	if _, forPlans := splitArgs(cmd); p.OpenTofu {
-		files = slices.DeleteFunc(run.VariableArgs(forPlans), func(arg string) bool { return !strings.HasPrefix(arg, "-var-file=") })
+	if _, forPlans := splitArgs(cmd); run.ReadsVariablesEarly(p.OpenTofu, p.Version) {
+		variables := run.VariableArgs(forPlans)
+		files = slices.DeleteFunc(slices.Clone(variables), func(arg string) bool { return !strings.HasPrefix(arg, "-var-file=") })
+		if len(files) < len(variables) {
+			cmd.PrintErrln("The script holds no -var, which may be a secret. If one gives a module's source or an encryption key, pass it to the script too.")
+		}
 	}
 	script := template.Must(template.New("").Funcs(template.FuncMap{"quote": shellWord, "command": shellCommand}).Parse(realignScript))
 	return script.Execute(cmd.OutOrStdout(), struct {

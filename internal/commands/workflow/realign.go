@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
@@ -99,8 +100,10 @@ func (s Subject) rehearseEdit(ctx context.Context, r shift.Realignment, edit *st
 	}
 	edit.Lineage, edit.Serial = current.Lineage, current.Serial
 	edited, err := current.Apply(*edit)
-	if err != nil {
-		return nil, fmt.Errorf("%w. If somebody has just applied, try again", err)
+	if errors.Is(err, state.ErrNotPlanned) {
+		return nil, fmt.Errorf("%w. If somebody has just applied, try again. %s", err, state.IfOutdated)
+	} else if err != nil {
+		return nil, err
 	}
 	shown, failure := s.terraform.PlanWithState(ctx, edited)
 	return s.judge(r.Remedy, shown, failure)

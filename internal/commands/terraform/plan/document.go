@@ -120,6 +120,12 @@ func (doc document) fromOpenTofu() bool {
 		}
 	}
 	// Terraform has written "complete" since 1.8, and OpenTofu doesn't.
-	release, err := version.NewVersion(doc.TerraformVersion)
-	return err == nil && doc.Complete == nil && release.GreaterThanOrEqual(version.Must(version.NewVersion("1.8.0")))
+	release := doc.version()
+	return release != nil && doc.Complete == nil && release.GreaterThanOrEqual(version.Must(version.NewVersion("1.8.0")))
+}
+
+// version returns nil if the plan names none.
+func (doc document) version() *version.Version {
+	release, _ := version.NewVersion(doc.TerraformVersion)
+	return release
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -21,6 +22,8 @@ type Plan struct {
 	Incomplete bool
 	// OpenTofu means that OpenTofu, not Terraform, made the plan.
 	OpenTofu bool
+	// Version is that of the program which made the plan. It is nil if the plan doesn't say.
+	Version *version.Version
 	// Redacted means that the plan has neither configuration nor prior state, as
 	// when HCP Terraform redacts it, so nothing in it can be linked.
 	Redacted bool
@@ -53,7 +56,7 @@ func Decode(text []byte) (*Plan, error) {
 	}
 	p := &Plan{
 		Errored: doc.Errored, Incomplete: doc.Complete != nil && !*doc.Complete,
-		OpenTofu: doc.fromOpenTofu(), Redacted: doc.RedactedVersion != "" && doc.Configuration == nil,
+		OpenTofu: doc.fromOpenTofu(), Version: doc.version(), Redacted: doc.RedactedVersion != "" && doc.Configuration == nil,
 		Root: &Module{}, blocks: map[string]*Block{}, columns: map[string]*Column{}, secrets: map[string]bool{},
 		config: readConfiguration(doc), resourceChanges: doc.ResourceChanges, outputChanges: doc.OutputChanges,
 	}

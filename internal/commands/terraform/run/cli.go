@@ -90,7 +90,7 @@ func (c CLI) RunWithInput(ctx context.Context, input []byte, args ...string) ([]
 	}
 	if _, ran := errors.AsType[*exec.ExitError](err); ran {
 		words := args
-		if i := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); i >= 0 {
+		if i := slices.IndexFunc(args, func(arg string) bool { return arg != "--" && strings.HasPrefix(arg, "-") }); i >= 0 {
 			words = args[:i]
 		}
 		return stdout.Bytes(), &Failure{strings.Join(append([]string{c.Program}, words...), " "), stderr.String()}

@@ -1,10 +1,13 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -12,10 +15,14 @@ import (
 // own log prefix before the engine's output. Other programs ignore them.
 var terragruntSettings = []string{"TG_NON_INTERACTIVE=true", "TG_TF_FORWARD_STDOUT=true"}
 
+func (c CLI) isTerragrunt() bool {
+	return strings.HasPrefix(filepath.Base(c.Program), "terragrunt")
+}
+
 // engine returns the terraform or tofu behind c, in the folder where it runs.
 // Terragrunt runs it in a copy of the module, within its cache.
 func (c CLI) engine(ctx context.Context) (CLI, error) {
-	if !strings.HasPrefix(filepath.Base(c.Program), "terragrunt") {
+	if !c.isTerragrunt() {
 		return c, nil
 	}
 	printed, err := c.Run(ctx, "info", "print")
@@ -33,32 +40,63 @@ func (c CLI) engine(ctx context.Context) (CLI, error) {
 	return c, nil
 }
 
-// VariableArgs returns the -var and -var-file flags among a plan's arguments.
-func VariableArgs(planArgs []string) (variables []string) {
-	for i := 0; i < len(planArgs); i++ {
-		name, _, hasValue := strings.Cut(strings.TrimLeft(planArgs[i], "-"), "=")
-		if name != "var" && name != "var-file" {
-			continue
-		}
-		variables = append(variables, planArgs[i])
-		if !hasValue && i+1 < len(planArgs) {
-			i++
-			variables = append(variables, planArgs[i])
-		}
+// forwarded returns a command for which Terragrunt has no shortcut, in the form that c takes.
+func (c CLI) forwarded(args ...string) []string {
+	if c.isTerragrunt() {
+		return append([]string{"run", "--"}, args...)
 	}
-	return variables
+	return args
 }
 
-// keyArgs returns the flags that commands other than plan need. OpenTofu may
-// take the key that encrypts states and plans from a variable. Terraform's
-// commands refuse those flags.
-func (c CLI) keyArgs(ctx context.Context) ([]string, error) {
-	variables := VariableArgs(c.PlanArgs)
-	if len(variables) == 0 {
-		return nil, nil
+// withDataDir returns c set to use another data folder while a marker file is in the
+// engine's folder. It may write a file into scratch.
+//
+// Terragrunt also runs the engine in the units that this one depends on, and those need
+// their own data folders. So it gets a script that tells them apart by the marker.
+func (c CLI) withDataDir(dataDir string, engine CLI, marker, scratch string) (CLI, error) {
+	if !c.isTerragrunt() {
+		c.env = append(slices.Clip(c.env), "TF_DATA_DIR="+dataDir)
+		return c, nil
 	}
-	if release, err := c.Release(ctx); err != nil || release.Product != OpenTofu {
-		return nil, err
+	const script = `#!/bin/sh
+if [ -e "$KEYED_MARKER" ]; then export TF_DATA_DIR="$KEYED_DATA_DIR"; fi
+exec "$KEYED_ENGINE" "$@"
+`
+	path := filepath.Join(scratch, "engine")
+	// Terragrunt would otherwise initialise the real backend in the new data folder.
+	c.env = append(slices.Clip(c.env), "TG_NO_AUTO_INIT=true", "TG_TF_PATH="+path,
+		"KEYED_MARKER="+filepath.Base(marker), "KEYED_DATA_DIR="+dataDir, "KEYED_ENGINE="+engine.Program)
+	return c, os.WriteFile(path, []byte(script), 0o700) //nolint:gosec // It has to be run.
+}
+
+// DataDir returns the folder where init keeps its files, as seen from the engine's folder.
+func DataDir() string {
+	return cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
+}
+
+// dataDirOf returns the absolute path of a root module's data folder.
+func dataDirOf(root string) (string, error) {
+	if filepath.IsAbs(DataDir()) {
+		return DataDir(), nil
 	}
-	return variables, nil
+	return filepath.Abs(filepath.Join(root, DataDir()))
+}
+
+// backendRecord is the file in the data folder that says which backend was initialised.
+const backendRecord = "terraform.tfstate"
+
+// mayRunRemotely reports whether the folder was initialised for a service that can make plans itself.
+func (c CLI) mayRunRemotely(ctx context.Context) (bool, error) {
+	engine, err := c.engine(ctx)
+	if err != nil {
+		return false, err
+	}
+	dataDir, err := dataDirOf(engine.Dir)
+	if err != nil {
+		return false, err
+	}
+	var record struct{ Backend struct{ Type string } }
+	// With no record that can be read, the state is local, or else the plan says what is wrong.
+	content, _ := os.ReadFile(filepath.Join(dataDir, backendRecord))
+	return json.Unmarshal(content, &record) == nil && (record.Backend.Type == "cloud" || record.Backend.Type == "remote"), nil
 }

@@ -57,11 +57,12 @@ func (c CLI) Release(ctx context.Context) (Release, error) {
 
 // OtherWorkspaces returns the backend's workspaces, but for the selected one.
 func (c CLI) OtherWorkspaces(ctx context.Context) (others []string, err error) {
-	keys, err := c.keyArgs(ctx)
+	// Terraform refuses variables here, and OpenTofu may need them.
+	keys, err := c.variablesIf(ctx, func(r Release) bool { return r.Product == OpenTofu && r.readsVariablesEarly() })
 	if err != nil {
 		return nil, err
 	}
-	printed, err := c.Run(ctx, append([]string{"workspace", "list", "-no-color"}, keys...)...)
+	printed, err := c.Run(ctx, append(c.forwarded("workspace", "list", "-no-color"), keys...)...)
 	if failure, ok := errors.AsType[*Failure](err); ok && strings.Contains(failure.Stderr, "workspaces not supported") {
 		return nil, nil
 	} else if err != nil {

@@ -18,14 +18,27 @@ var ErrRemoteExecution = errors.New("this workspace uses remote execution")
 // answer another question than what an apply would do.
 var refusedFlags = []string{"out", "state", "generate-config-out", "destroy", "refresh-only", "detailed-exitcode", "json"}
 
-// FindFlag returns the first flag among a plan's arguments that has one of the names.
-func FindFlag(planArgs []string, names ...string) (name string, found bool) {
-	for _, arg := range planArgs {
-		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); strings.HasPrefix(arg, "-") && slices.Contains(names, name) {
-			return name, true
-		}
+// A service refuses any parallelism but the default before it creates a run, and on this
+// machine the flag is harmless. Nothing else tells the two apart without making a plan.
+const (
+	localOnlyFlag    = "-parallelism=9"
+	localOnlyRefusal = "Custom parallelism values are currently not supported"
+)
+
+// planArgs returns the arguments that every plan gets.
+func (c CLI) planArgs(ctx context.Context) ([]string, error) {
+	if flag, found := FindFlag(c.PlanArgs, refusedFlags...); found {
+		return nil, fmt.Errorf("%s can't be passed to these plans. Leave it out", flag)
 	}
-	return "", false
+	args := slices.Concat([]string{"plan"}, c.PlanArgs, []string{"-input=false", "-lock=false", "-no-color"})
+	if _, found := FindFlag(c.PlanArgs, "parallelism"); found {
+		return args, nil
+	}
+	mayRunRemotely, err := c.mayRunRemotely(ctx)
+	if mayRunRemotely {
+		args = append(args, localOnlyFlag)
+	}
+	return args, err
 }
 
 // Plan makes a plan and returns it as JSON.
@@ -33,8 +46,9 @@ func FindFlag(planArgs []string, names ...string) (name string, found bool) {
 // When planning fails part way, the CLI still saves what it has. Plan then
 // returns that, together with the [*Failure].
 func (c CLI) Plan(ctx context.Context) (shown []byte, err error) {
-	if name, found := FindFlag(c.PlanArgs, refusedFlags...); found {
-		return nil, fmt.Errorf("-%s can't be passed to these plans. Leave it out", name)
+	args, err := c.planArgs(ctx)
+	if err != nil {
+		return nil, err
 	}
 	scratch, err := os.MkdirTemp("", "keyed-plan-")
 	if err != nil {
@@ -43,9 +57,11 @@ func (c CLI) Plan(ctx context.Context) (shown []byte, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 
 	file := filepath.Join(scratch, "tfplan")
-	_, failure := c.Run(ctx, slices.Concat([]string{"plan"}, c.PlanArgs, []string{"-input=false", "-lock=false", "-no-color", "-out=" + file})...)
+	_, failure := c.Run(ctx, append(args, "-out="+file)...)
 	saved, err := os.ReadFile(file)
 	switch {
+	case failure != nil && strings.Contains(failure.Error(), localOnlyRefusal):
+		return nil, ErrRemoteExecution
 	case errors.Is(failure, ErrInterrupted), failure != nil && err != nil:
 		return nil, failure
 	case err != nil:

@@ -65,14 +65,16 @@ func (c CLI) PlanWithState(ctx context.Context, state []byte) (shown []byte, err
 	if err := mirrorDataDir(engine.Dir, dataDir, backend); err != nil {
 		return nil, err
 	}
-	// Terragrunt would otherwise initialise the real backend in the new data folder.
-	c.env = append(slices.Clip(c.env), "TF_DATA_DIR="+dataDir, "TG_NO_AUTO_INIT=true")
 	override, err := json.Marshal(map[string]map[string]map[string]localBackend{"terraform": {"backend": {"local": backend}}})
 	if err != nil {
 		return nil, err
 	}
 	// Override files apply in the order of their names, so this one comes last.
-	return withFile(engine.Dir, "zzz_keyed_rehearsal_*_override.tf.json", override, func(string) ([]byte, error) {
+	return withFile(engine.Dir, "zzz_keyed_rehearsal_*_override.tf.json", override, func(marker string) ([]byte, error) {
+		c, err := c.withDataDir(dataDir, engine, marker, scratch)
+		if err != nil {
+			return nil, err
+		}
 		// Pushing, unlike writing the file, encrypts the state where the module asks for that.
 		if _, err := c.RunWithInput(ctx, state, slices.Concat([]string{"state", "push", "-lock=false"}, keys, []string{"-"})...); err != nil {
 			return nil, err
@@ -89,15 +91,7 @@ type localBackend struct {
 // mirrorDataDir makes a data folder that links to the root module's providers,
 // modules and selected workspace, but records another backend.
 func mirrorDataDir(root, mirror string, backend localBackend) error {
-	const record = "terraform.tfstate"
-	original := os.Getenv("TF_DATA_DIR")
-	if original == "" {
-		original = ".terraform"
-	}
-	if !filepath.IsAbs(original) {
-		original = filepath.Join(root, original)
-	}
-	original, err := filepath.Abs(original)
+	original, err := dataDirOf(root)
 	if err != nil {
 		return err
 	}
@@ -109,7 +103,7 @@ func mirrorDataDir(root, mirror string, backend localBackend) error {
 		return err
 	}
 	for _, entry := range entries {
-		if entry.Name() == record {
+		if entry.Name() == backendRecord {
 			continue
 		}
 		if err := os.Symlink(filepath.Join(original, entry.Name()), filepath.Join(mirror, entry.Name())); err != nil {
@@ -120,7 +114,7 @@ func mirrorDataDir(root, mirror string, backend localBackend) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(mirror, record), fmt.Appendf(nil, `{"version": 3, "backend": {"type": "local", "config": %s}}`, config), 0o600)
+	return os.WriteFile(filepath.Join(mirror, backendRecord), fmt.Appendf(nil, `{"version": 3, "backend": {"type": "local", "config": %s}}`, config), 0o600)
 }
 
 // withFile calls use while a new file is in the folder.

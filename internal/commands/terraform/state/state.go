@@ -16,6 +16,10 @@ import (
 // ErrNotPlanned means that the edit was made for another state.
 var ErrNotPlanned = errors.New("the state is not the one that was planned")
 
+// IfOutdated is the advice for when planning again doesn't cure [ErrNotPlanned]. A plan shows
+// objects as today's provider spells them, and the state as the provider that last wrote it did.
+const IfOutdated = `If a provider was upgraded since the last apply, first run "terraform apply -refresh-only", which brings the state up to date`
+
 // members is a JSON object. What is not edited is passed on as it is.
 type members map[string]json.RawMessage
 
