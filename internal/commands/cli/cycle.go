@@ -108,7 +108,8 @@ of its own, with an alias.`
 	case cycle.InstancesOfOneBlock:
 		return "Instances of " + subjects + ` refer to each other. Dependencies are per block, so
 a block can't refer to itself, even by another key. Use a block for each layer, so that
-each refers only to the one before it.`
+each refers only to the one before it. For a chain of any length, see the recipe "Rules that
+each name their neighbour" in the provider's guide "Recipes".`
 	default:
 		return `These blocks refer to each other in the configuration. No command resolves that: remove
 one of the references or a depends_on.`
