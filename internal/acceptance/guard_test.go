@@ -106,27 +106,20 @@ func TestGuardAllows(t *testing.T) {
 	editDatabases(limited, "test:", "other:")
 	limited.Fails("plan", `drops 1 key, and max_removals is 0: "test"`)
 
+	t.Log("a limit that is deleted in the same edit still holds, and one that is raised lets the key go")
+	limited.Write("databases.yaml", w.Read("databases.yaml"))
+	limited.Apply()
+	editDatabases(limited, "test:", "other:")
+	limited.Edit("max_removals = 0", "max_removals = null")
+	limited.Fails("plan", "deletes max_removals, which holds at 0", "set max_removals = 1 for this apply")
+	limited.Edit("max_removals = null", "max_removals = 1")
+	limited.Plan().Expect(each(destroy, database, "test").And(each(create, database, "other"), actions{guard: update}))
+
 	t.Log("destroy is judged by the removable in state")
 	w.Edit(`["orders"]`, `["users"]`)
 	w.Fails("destroy -auto-approve", `protected key "users"`)
 	w.Apply()
 	w.Plan("-destroy").Expect(each(destroy, database, "users", "test").And(actions{guard: destroy})).Apply()
-}
-
-// TestWhatGetsPastTheGuard shows the limits that the guide lists.
-func TestWhatGetsPastTheGuard(t *testing.T) {
-	t.Parallel()
-	applied := tftest.Example(t, "guarded-databases")
-	applied.Apply()
-	orders := database + `["orders"]`
-	applied.Plan("-replace", orders).Expect(actions{orders: replace})
-	applied.Plan("-destroy", "-target", orders).Expect(actions{orders: destroy})
-	for command, action := range map[string]tftest.Action{"taint": replace, "state rm": create} {
-		w := applied.Fork(t)
-		w.Run(append(strings.Fields(command), guard)...)
-		editDatabases(w, ordersEntry, "")
-		w.Plan().Expect(actions{orders: destroy, guard: action})
-	}
 }
 
 // TestPreventDestroy shows where the stock protection falls short.
@@ -205,6 +198,10 @@ func TestGuardImport(t *testing.T) {
 	w.Fails("plan", `protected key "scratch"`)
 
 	applied.Fails("import -no-color "+guard+" orders", `{"result":`)
+
+	t.Log("a typo in protect would leave its key unprotected")
+	applied.Write("id.tf", importBlock(guard, `{"result": {"orders": "orders"}, "protect": ["ordres"]}`))
+	expectRefusal(t, applied, "apply -auto-approve", "Invalid import id", `protect names "ordres", which is not one of the keys (did you mean "orders"?)`)
 }
 
 func TestDamagedGuardState(t *testing.T) {

@@ -21,9 +21,7 @@ var guardResource = resourceDefinition{
 		required: []string{"result"},
 		optional: []string{"ids", "protect", "removable", "max_removals"},
 		example:  `{"result": {"orders": "orders"}}`,
-		restore: func(id *arguments) computed {
-			return guardAttributes(value.PartialList[string]{Known: recallGuard(id).Keys})
-		},
+		restore:  restoreGuard,
 	},
 }
 
@@ -63,8 +61,9 @@ var guardSchema = schema.Schema{
 				"You can leave the entry in place afterwards. While its key is still configured, the plan warns.",
 		},
 		"max_removals": schema.NumberAttribute{
-			Optional:            true,
-			MarkdownDescription: "How many keys one plan may drop, not counting those in `removable`. By default there is no limit.",
+			Optional: true,
+			MarkdownDescription: "How many keys one plan may drop, not counting those in `removable`. By default there is no limit. " +
+				"A new number counts at once, but a limit that you delete holds until that has been applied.",
 		},
 		"result": schema.MapAttribute{
 			Computed: true, ElementType: types.StringType,
@@ -94,6 +93,12 @@ func planGuard(ctx context.Context, args, state *arguments) computed {
 		tflog.Debug(ctx, "Allowed a key's id to change", map[string]any{"key": key})
 	}
 	return guardAttributes(request.Keys)
+}
+
+func restoreGuard(id *arguments) computed {
+	m := recallGuard(id)
+	id.problems.Add(m.CheckProtect())
+	return guardAttributes(value.PartialList[string]{Known: m.Keys})
 }
 
 func guardAttributes(keys value.PartialList[string]) computed {
@@ -151,7 +156,7 @@ func recallGuard(state *arguments) guard.Memory {
 			state.problems.Addf("result", "result lacks the key %q, which ids names", key)
 		}
 	}
-	live := slices.Collect(maps.Keys(result))
+	live := slices.Sorted(maps.Keys(result))
 	refuseBlankKey(state, "result", live)
 	limit, _ := readRemovalLimit(state)
 	return guard.Memory{

@@ -150,10 +150,11 @@ func checkDropped(dropped []string, prior Memory, req Request) error {
 		problems.Add(errUnknownLimit(unlisted))
 	case exceeds(unlisted, req.MaxRemovals):
 		problems.Add(errTooMany(req.KeysArgument, unlisted, req.MaxRemovals, hint(unlisted)))
+	case req.MaxRemovals == Unlimited && exceeds(unlisted, prior.MaxRemovals):
+		// A higher limit is a permission, but a deleted one may be part of the same accident.
+		problems.Add(errLimitDeleted(req.KeysArgument, unlisted, prior.MaxRemovals, hint(unlisted)))
 	}
-	for _, entry := range without(req.Protect, req.Keys.Known, req.Removable.Known, protected) {
-		problems.Add(errUnmatched(entry, req.Keys.Known))
-	}
+	problems.Add(value.CheckEntries("protect", without(req.Protect, req.Removable.Known, protected), req.Keys))
 	return problems.Err()
 }
 
@@ -168,6 +169,12 @@ func Destroy(prior Memory) error {
 		return errDestroyProtected(protected)
 	}
 	return nil
+}
+
+// CheckProtect refuses an entry of Protect that names no key, and so leaves the key that
+// was meant unprotected. No apply stores such an entry, but an import id may have one.
+func (m Memory) CheckProtect() error {
+	return value.CheckEntries("protect", without(m.Protect, m.Removable), value.PartialList[string]{Known: m.Keys})
 }
 
 func (m Memory) protectedAmong(keys []string) []string {

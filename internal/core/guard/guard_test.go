@@ -29,6 +29,8 @@ const unlimited = guard.Unlimited
 var (
 	all  = guard.Memory{Keys: split("orders users scratch"), ProtectAll: true, MaxRemovals: unlimited}
 	some = guard.Memory{Keys: split("orders scratch test"), Protect: split("orders"), MaxRemovals: unlimited}
+	// limited protects no key, and lets one go at a time.
+	limited = guard.Memory{Keys: split("a b c"), MaxRemovals: 1}
 )
 
 func TestPlanAllows(t *testing.T) {
@@ -42,6 +44,8 @@ func TestPlanAllows(t *testing.T) {
 		"new keys in a new order":       {prior: all, req: request("new users scratch orders", "", 0)},
 		"an unprotected key":            {prior: some, req: request("orders test", "", unlimited), dropped: "scratch"},
 		"as many as the limit":          {prior: some, req: request("orders", "", 2), dropped: "scratch test"},
+		"a limit that is raised":        {prior: limited, req: request("a", "", 2), dropped: "b c"},
+		"a deleted limit that is met":   {prior: limited, req: request("a", "b", unlimited), dropped: "b c"},
 		"a removable key":               {prior: all, req: request("orders scratch", "users", 0), dropped: "users"},
 		"a known entry beside unknowns": {prior: all, req: request("orders scratch", "users ?", 0), dropped: "users"},
 		"an entry whose key has gone":   {prior: all, req: request("orders users scratch", "old", 0)},
@@ -80,6 +84,7 @@ func TestPlanRefuses(t *testing.T) {
 		"an entry taken back":     {onceRemovable, request("orders scratch", "", unlimited), `protected key "users"`},
 		"more than the limit":     {some, request("orders", "", 1), `drops 2 keys, and max_removals is 1: "scratch" and "test"`},
 		"a limit of none":         {some, request("orders test", "", 0), `drops 1 key, and max_removals is 0`},
+		"a limit deleted too":     {limited, request("a", "", unlimited), `deletes max_removals, which holds at 1 until that has been applied: "b" and "c"`},
 		"unknown keys":            {all, request("orders users scratch ?", "", unlimited), "keys is not known until apply"},
 		"an unknown removable":    {all, request("orders scratch", "?", unlimited), "only its known entries count"},
 		"an unknown limit":        {some, guard.Request{Keys: list("orders"), MaxRemovalsUnknown: true}, "max_removals is not known until apply"},
@@ -103,8 +108,18 @@ func TestADroppedKeyIsNotAlsoAnUnmatchedEntry(t *testing.T) {
 
 func TestDestroy(t *testing.T) {
 	testkit.ExpectError(t, guard.Destroy(some), `destroys the guard, and so drops the protected key "orders". If you mean to`)
-	limited := guard.Memory{Keys: split("a b c"), Removable: split("a"), MaxRemovals: 1}
-	testkit.ExpectError(t, guard.Destroy(limited), `drops 2 keys, but max_removals is 1: "b" and "c"`)
+	oneRemovable := limited
+	oneRemovable.Removable = split("a")
+	testkit.ExpectError(t, guard.Destroy(oneRemovable), `drops 2 keys, but max_removals is 1: "b" and "c"`)
+}
+
+func TestCheckProtect(t *testing.T) {
+	m := guard.Memory{Keys: split("orders users"), Protect: split("users gone"), Removable: split("gone")}
+	if err := m.CheckProtect(); err != nil {
+		t.Error(err)
+	}
+	m.Protect = split("ordres")
+	testkit.ExpectError(t, m.CheckProtect(), `protect names "ordres", which is not one of the keys (did you mean "orders"?)`)
 }
 
 // TestModel compares the guard with the contract, spelt out key by key.
@@ -122,6 +137,9 @@ func TestModel(t *testing.T) {
 				if count++; prior.ProtectAll || slices.Contains(prior.Protect, key) {
 					return false
 				}
+			}
+			if limit == unlimited {
+				limit = prior.MaxRemovals
 			}
 			return limit == unlimited || count <= limit
 		}

@@ -25,15 +25,17 @@ func errTooMany(argument string, keys []string, limit int64, hints problem.Lazy)
 		problem.Count(len(keys), "key"), limit, problem.Names(keys), hints, argument, dropped(keys))
 }
 
+func errLimitDeleted(argument string, keys []string, limit int64, hints problem.Lazy) error {
+	return problem.Newf("Too many keys would be removed", argument,
+		"This plan drops %s, and deletes max_removals, which holds at %d until that has been applied: %s.%s "+
+			"If nothing should go, undo the edit to %s. Otherwise set max_removals = %d for this apply, or add %s to removable",
+		problem.Count(len(keys), "key"), limit, problem.Names(keys), hints, argument, len(keys), dropped(keys))
+}
+
 func errUnknownLimit(keys []string) error {
 	return problem.Newf("The limit on removals is not known yet", "max_removals",
 		"This plan drops the %s, and max_removals is not known until apply, which is too late to stop it. "+
 			"Write the number out, or take it from a variable", describe(keys))
-}
-
-func errUnmatched(entry string, keys []string) error {
-	return problem.Newf("No such key", "protect",
-		"protect names %q, which is not one of the keys%s. Correct or remove the entry", entry, problem.Suggest(entry, keys))
 }
 
 // warnUnguarded returns nil if there are no such keys.

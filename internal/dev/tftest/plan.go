@@ -19,6 +19,8 @@ const (
 	Update  Action = "update"
 	Replace Action = "replace"
 	Delete  Action = "delete"
+	// Forget takes an object out of the state, as a removed block does.
+	Forget Action = "remove"
 )
 
 // Actions is address → action, for every address that a plan changes.

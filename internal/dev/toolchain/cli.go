@@ -16,10 +16,11 @@ import (
 	terraform "github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 )
 
-// The releases that brought features which the provider uses.
+// The releases that brought features which the provider or its tests use.
 const (
-	Functions = "1.8.0"
-	WriteOnly = "1.11.0"
+	RemovedBlocks = "1.7.0"
+	Functions     = "1.8.0"
+	WriteOnly     = "1.11.0"
 )
 
 const defaultTerraform = "1.15.5"
