@@ -61,7 +61,8 @@ var rolloutSchema = schema.Schema{
 			Computed: true, ElementType: types.StringType, MarkdownDescription: "Name → value, for every release so far.",
 		},
 		"behind": schema.ListAttribute{
-			Computed: true, ElementType: types.StringType, MarkdownDescription: "The keys that don't run `release`, sorted.",
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "The keys that are not assigned `release`, sorted. The rollout can't see whether their resources have caught up.",
 		},
 		"history": schema.SingleNestedAttribute{
 			Computed:            true,
