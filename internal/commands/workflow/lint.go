@@ -58,7 +58,7 @@ func Lint(files source.FS, options LintOptions) LintResult {
 	}
 	if options.Recursive {
 		for _, dir := range l.reader.RootsFirst(below) {
-			if !l.reader.HasRead(dir) {
+			if !l.reader.HasRead(dir) || l.reader.MayBeRoot(dir) {
 				l.fail(l.check(dir))
 			}
 		}
@@ -109,12 +109,12 @@ func (l *linter) check(dir string) error {
 	return nil
 }
 
-// foldersIn returns the module folders below dir that have not been read. One that can't
+// foldersIn returns the module folders below dir. One that can't
 // be listed is an error only if it was asked for.
 func (l *linter) foldersIn(dir string, askedFor bool) (found []string) {
 	for folder, err := range source.Folders(l.files, dir) {
 		switch {
-		case folder == path.Clean(dir) || l.reader.HasRead(folder):
+		case folder == path.Clean(dir):
 		case err == nil:
 			found = append(found, folder)
 		case askedFor:

@@ -46,6 +46,18 @@ func ParseKey(text string) (Key, error) {
 
 const keyForms = `Use an attribute name, a path such as "tags.Name", a template such as "{vpc}/{name}", or "." for the item itself`
 
+// Paths returns every path within an item that k may read. The empty path is the item itself.
+func (k Key) Paths() (paths []value.Path) {
+	for _, s := range append([]segment{{placeholder: &k.whole}}, k.template...) {
+		if r := s.placeholder; r != nil {
+			if paths = append(paths, r.exact); r.malformed == nil && (r != &k.whole || k.template == nil) {
+				paths = append(paths, r.path)
+			}
+		}
+	}
+	return paths
+}
+
 // segments returns the form that k takes for one item.
 func (k Key) segments(item cty.Value) []segment {
 	if k.template == nil || k.whole.names(item) {

@@ -53,13 +53,16 @@ var Rules = []Rule{countOverList, countIndexesList, countFollowsBlock, forEachBy
 func Check(model *position.Model) []Finding {
 	var findings []Finding
 	installed := map[installedFinding]*group{}
+	doubted := doubtedLoops{}
 	for _, s := range subjects(model) {
 		for _, rule := range Rules {
 			v := rule.judge(s)
 			switch call := editableCall(s.Block); {
 			case v == nil || s.Source.Ignored():
+			case call == s.Block && doubted.has(v):
 			case call == s.Block:
 				findings = append(findings, v.at(s.Block, rule))
+				doubted.add(v)
 			case !call.Source.Ignored():
 				key := installedFinding{call, rule.Name}
 				if installed[key] == nil {

@@ -21,6 +21,8 @@ variable "tags" { type = map(string) }
 variable "untyped" {}
 locals {
   total    = var.on ? length(var.names) : 0
+  crossed  = provider::keyed::cross_by({ host = [for i, n in var.names : { name = n, rank = i }], zone = var.zones }, "{host.name}-{zone}")
+  doubtful = { for key, item in var.untyped : key => item }
   by_index = { for position, name in var.names : position => name }
 }
 resource "x" "optional" { count = var.on ? 1 : 0 }
@@ -159,6 +161,9 @@ func TestPositionInValue(t *testing.T) {
 		`count = 2; a = index(var.names, "web")`,
 		`dynamic "rule" {; for_each = var.names; content { priority = rule.key }; }`,
 	)
+	expectRule(t, "position_in_value",
+		`for_each = local.crossed; a = each.value.host.rank`,
+	)
 	expectRule(t, "position_in_value?", `for_each = { for j, n in var.names : n => var.zones[j] }; zone = each.value`)
 	expectRule(t, "",
 		`for_each = { for j, n in var.names : n => { rank = j, name = n } }; name = each.value.name`,
@@ -186,6 +191,9 @@ func TestWhichBlockIsReported(t *testing.T) {
 		data + `resource "x" "y" {; count = length(var.names); a = data.d.each[count.index].id; }`: {"count_over_list data.d.each", "count_over_list x.y"},
 		pickedByData + `resource "x" "y" { a = data.d.next[*].id }`:                                nil,
 		pickedByData + `resource "x" "y" { a = data.d.next[1].id }`:                                {"count_over_list data.d.next", "position_in_value x.y"},
+
+		`resource "x" "a" { for_each = local.doubtful }; resource "x" "b" { for_each = local.doubtful }`:                 {"for_each_by_index x.a"},
+		`# keyed:ignore; resource "x" "a" { for_each = local.doubtful }; resource "x" "b" { for_each = local.doubtful }`: {"for_each_by_index x.b"},
 
 		rule + `priority = index(var.names, "web"); }`:                      {"position_in_value module.m.x.rule"},
 		"# keyed:ignore; " + rule + `priority = index(var.names, "web"); }`: nil,

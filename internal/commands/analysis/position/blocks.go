@@ -37,7 +37,8 @@ func (s *scope) repeatByCount(r *repetition, b *source.Block, count *value) {
 	block, at, index := s.block(b), source.Argument(b.Body, "count").Range(), s.constant("0")
 	r.kind, r.positions, r.order = list, count.all, order{id: count.id, fixed: true, single: true}
 	if !count.size.atMostOne {
-		r.order = order{id: count.id, fixed: len(count.size.lengths) == 0, blocks: []*Block{block}}
+		r.order = count.size.order()
+		r.order.id, r.order.blocks = count.id, []*Block{block}
 		block.Count = &Count{order: r.order}
 		for _, measured := range count.size.lengths {
 			block.Count.Cause, block.Count.lists = Measures, union(block.Count.lists, []identity{measured.id})
@@ -55,7 +56,7 @@ func (s *scope) repeatByKey(r *repetition, b *source.Block, items *value) {
 	s.env().noteMap(items)
 	key, item := items.key().named(s.fresh()), items.item()
 	r.kind, r.positions = mapping, key.all
-	r.order = order{id: items.ordering().id, fixed: items.order.fixed, blocks: union([]*Block{s.block(b)}, items.order.blocks)}
+	r.order = order{id: items.ordering().id, fixed: items.order.isConstant(), blocks: union([]*Block{s.block(b)}, items.order.blocks)}
 	r.env = r.env.bind("each", object(part{"key", key}, part{"value", item.named(s.of("[]", items.id, key.id))}))
 }
 

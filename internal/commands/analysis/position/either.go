@@ -19,6 +19,10 @@ func eitherWithin(a, b *value, depth int) *value {
 	switch {
 	case a == b, a.id != 0 && a.id == b.id && len(a.all)+len(b.all) == 0 && a.kind == b.kind:
 		return a
+	case b.isUnstated && a.kind != null:
+		return a.orAbsent(nothing).dependingOn(b.whole).with(func(v *value) { v.id = 0 })
+	case a.isUnstated && b.kind != null:
+		return eitherWithin(b, a, depth)
 	case b.addsNothing():
 		return a.orAbsent(b)
 	case a.addsNothing():
@@ -69,23 +73,33 @@ func (v *value) orAbsent(absent *value) *value {
 	return v.with(func(v *value) {
 		v.isConstant, v.hasAllNamed = v.isZero(), false
 		// An empty tuple also stands for an empty set, so it says less than v does.
-		if v.kind == unknown && absent.kind != null || v.kind == null {
+		if v.kind == unknown && absent.kind == list || v.kind == null {
 			v.kind = absent.kind
 		}
 	}).dependingOn(absent.whole)
 }
 
-// or returns the kind of a value that has either kind. Terraform gives the results of a
-// condition one type, and a fallback shows what its author expects, so one that is known
-// speaks for both.
+// or returns the kind of a value that has either kind. A fallback that is a list shows that
+// its author expects one. One that is a map proves nothing, as the other may still be a list.
 func (k kind) or(other kind) kind {
-	switch {
-	case k == other || other == unknown:
+	switch first, second := min(k, other), max(k, other); {
+	case first == second:
 		return k
-	case k == unknown:
-		return other
-	case (k == list && other == set) || (k == set && other == list):
-		return list
+	case first == unknown && (second == list || second == mixed), first == list && second == set:
+		return min(second, list)
+	case first == unknown:
+		return unknown
 	}
 	return mixed
+}
+
+// unifiedWith returns v where Terraform gives it and all the alternatives one type, as
+// in a condition. There, one that is a map or a single value does speak for all.
+func (v *value) unifiedWith(alternatives ...*value) *value {
+	for _, other := range alternatives {
+		if v.kind == unknown && (other.kind == mapping || other.kind == scalar || other.kind == set) {
+			return v.with(func(v *value) { v.kind = other.kind })
+		}
+	}
+	return v
 }

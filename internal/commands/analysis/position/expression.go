@@ -101,7 +101,7 @@ func (e env) evaluateNode(expr hclsyntax.Expression) *value {
 		return e.operation(expr.Op, e.evaluate(expr.LHS), e.evaluate(expr.RHS))
 	case *hclsyntax.ConditionalExpr:
 		test, yes, no := e.evaluate(expr.Condition), e.evaluate(expr.TrueResult), e.evaluate(expr.FalseResult)
-		return either(yes, no).named(e.of("?", test.id, e.of(":", yes.id, no.id))).dependingOn(test.all.calculated())
+		return either(yes, no).unifiedWith(yes, no).named(e.of("?", test.id, e.of(":", yes.id, no.id))).dependingOn(test.all.calculated())
 	case *hclsyntax.TupleConsExpr:
 		return e.tuple(expr)
 	case *hclsyntax.ObjectConsExpr:
@@ -180,9 +180,8 @@ func (e env) tuple(expr *hclsyntax.TupleConsExpr) *value {
 	for i, item := range expr.Exprs {
 		items[i] = part{strconv.Itoa(i), e.evaluate(item)}
 	}
-	// [""] is no list of things but the padding in element(concat(L, [""]), i).
-	isPadding := len(items) == 1 && (items[0].value.kind == null || items[0].value.id == e.constant("").id)
-	return collection(list, items, nil).inOrder(order{fixed: isPadding || e.source.Installed})
+	v := collection(list, items, nil)
+	return v.inOrder(order{fixed: v.isPadding() || e.source.Installed})
 }
 
 func (e env) object(expr *hclsyntax.ObjectConsExpr) *value {

@@ -8,7 +8,8 @@ import (
 // These functions move values into and out of collections. A position that is in a
 // value stays in it.
 func init() {
-	register(1, call.anyArgument, "try", "coalesce", "coalescelist")
+	register(1, call.anyArgument, "try", "coalescelist")
+	register(1, func(c call) *value { return c.anyArgument().unifiedWith(c.values...) }, "coalesce")
 	register(1, call.one, "one")
 	register(2, call.element, "element")
 	register(2, call.lookupKey, "lookup")
@@ -16,7 +17,8 @@ func init() {
 	register(1, call.toMap, "tomap")
 	register(1, call.toSet, "toset", "setunion", "setintersection")
 	register(2, func(c call) *value { return c.toSet().dependingOn(c.membership(1)) }, "setsubtract")
-	register(1, call.rearrange, "sort", "reverse", "distinct", "compact")
+	register(1, call.rearrange, "reverse", "distinct", "compact")
+	register(1, func(c call) *value { return c.inSortedOrder(c.rearrange()) }, "sort")
 	register(1, call.concat, "concat")
 	register(1, call.flatten, "flatten")
 	register(1, call.merge, "merge")
@@ -56,7 +58,15 @@ func (c call) toMap() *value {
 
 func (c call) toSet() *value {
 	items := c.concat()
-	return items.holding(set, items.item()).inOrder(items.order.rearranged())
+	return c.inSortedOrder(items.holding(set, items.item()).inOrder(items.order.rearranged()))
+}
+
+// inSortedOrder returns a result with the order that sort and toset both give the one argument.
+func (c call) inSortedOrder(result *value) *value {
+	if len(c.values) > 1 || c.expanded != nil {
+		return result
+	}
+	return result.with(func(v *value) { v.order.id = c.of("sorted", c.values[0].id, 0) })
 }
 
 func (c call) rearrange() *value {
@@ -67,10 +77,13 @@ func (c call) rearrange() *value {
 func (c call) concat() *value {
 	all := c.anyArgument()
 	result := all.holding(list, all.item())
-	// The items of the first list keep their positions. With one that is empty, so do the others'.
-	filled := slices.DeleteFunc(slices.Clone(c.values), (*value).isEmpty)
-	if len(filled) > 1 || c.expanded != nil {
-		result.order = order{fixed: all.order.fixed && (c.expanded == nil || c.expanded.order.fixed), blocks: all.order.blocks}
+	// The items keep their positions only if the other lists add none that matter.
+	filled := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return v.isEmpty() || v.isPadding() })
+	switch {
+	case c.expanded != nil:
+		result.order = all.order.or(c.expanded.order).joined()
+	case len(filled) > 1:
+		result.order = all.order.joined()
 	}
 	return result
 }
@@ -88,7 +101,7 @@ func (c call) flatten() *value {
 	if item.kind == mixed {
 		item = opaque(mixed, item.all.calculated())
 	}
-	return items.holding(list, item).inOrder(order{fixed: o.fixed, blocks: o.blocks})
+	return items.holding(list, item).inOrder(o.joined())
 }
 
 func (c call) merge() *value {
@@ -101,7 +114,7 @@ func (c call) merge() *value {
 		}
 	}
 	return merged.with(func(v *value) {
-		v.kind, v.id, v.order = mapping, 0, order{fixed: v.order.fixed, blocks: v.order.blocks}
+		v.kind, v.id, v.order = mapping, 0, v.order.joined()
 	})
 }
 
@@ -142,7 +155,7 @@ func (c call) setProduct() *value {
 	var deciding traces
 	for i, column := range c.values {
 		columns, deciding = append(columns, part{strconv.Itoa(i), column.item()}), deciding.and(column.whole)
-		if o.fixed = o.fixed && column.order.fixed; column.kind == set {
+		if o.fixed = o.fixed && column.order.isConstant(); column.kind == set {
 			k = set
 		}
 	}

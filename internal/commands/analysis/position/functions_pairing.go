@@ -9,11 +9,13 @@ func init() {
 
 // pairing returns the position by which the items of two lists are paired, if it matters.
 // The functions that pair lists refuse unequal lengths, so where both are made alike, an
-// item can't go without its partner. It can where only one is cut to fit, or is fixed.
+// item can't go without its partner. It can where only one is cut to fit, where one is fixed,
+// and where one is sorted by itself.
 func (c call) pairing(one, other *value, oneArgument, otherArgument int) traces {
 	isMadeByHand := func(v *value) bool { return v.making == edited || v.making == split }
 	madeAlike := one.making == other.making || (isMadeByHand(one) && isMadeByHand(other))
-	if one.ordering().id == other.ordering().id || (madeAlike && !one.order.fixed && !other.order.fixed) {
+	isAsWritten := func(v *value) bool { return !v.order.fixed && !v.order.sorted }
+	if one.ordering().id == other.ordering().id || (madeAlike && isAsWritten(one) && isAsWritten(other)) {
 		return nil
 	}
 	return c.pick(c.startIn(InOrder, one, oneArgument).all, other, c.at(otherArgument), false)
@@ -22,7 +24,7 @@ func (c call) pairing(one, other *value, oneArgument, otherArgument int) traces 
 func (c call) zipMap() *value {
 	keys, values := c.values[0], c.values[1]
 	item := values.item().dependingOn(c.pairing(keys, values, 0, 1))
-	return keys.holding(mapping, item).keyedBy(keys.item().all).inOrder(order{fixed: keys.order.fixed, blocks: values.order.blocks})
+	return keys.holding(mapping, item).keyedBy(keys.item().all).inOrder(order{fixed: keys.order.isConstant(), blocks: values.order.blocks})
 }
 
 func (c call) matchKeys() *value {

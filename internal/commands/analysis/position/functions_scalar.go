@@ -60,7 +60,7 @@ func (c call) length() *value {
 	}
 	o := items.ordering()
 	v := opaque(scalar, items.whole.calculated())
-	v.id, v.size.atMostOne = o.id, o.single
+	v.id, v.size.atMostOne, v.size.grows = o.id, o.single, o.grows
 	if !o.fixed {
 		v.size.lengths = []length{{o.id, c.source.Excerpt(c.at(0))}}
 	}

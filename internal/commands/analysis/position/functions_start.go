@@ -14,7 +14,7 @@ func (c call) search() *value {
 }
 
 func (c call) numbers() *value {
-	o := order{fixed: len(c.size().lengths) == 0}
+	o := c.size().order()
 	last := len(c.values) - 1
 	fromZero := c.expanded == nil && (last == 0 || (last == 1 && c.values[0].isZero()))
 	if fromZero {
@@ -44,7 +44,7 @@ func (c call) consecutiveRanges() *value {
 func (c call) chunks() *value {
 	items := c.values[0]
 	chunk := c.rearrange().dependingOn(c.startIn(InOrder, items, 0).all.and(c.values[1].all).calculated())
-	return collection(list, nil, chunk).inOrder(order{fixed: items.order.fixed})
+	return collection(list, nil, chunk).inOrder(order{fixed: items.order.fixed, grows: items.order.grows})
 }
 
 // slice leaves items out by their positions. To take the first so many, or all but the
@@ -53,7 +53,7 @@ func (c call) slice() *value {
 	items, from, to := c.values[0], c.values[1], c.values[2]
 	result := items.holding(list, items.item()).dependingOn(c.pick(from.all.and(to.all).calculated(), items, c.at(0), false))
 	if !from.isZero() {
-		result.order = result.order.rearranged()
+		result.order.id = 0
 	}
 	toTheEnd := to.id == items.ordering().id
 	if items.making == split || (toTheEnd && (from.isZero() || from.id == c.constant("1").id)) {

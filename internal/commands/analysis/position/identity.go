@@ -45,6 +45,11 @@ type order struct {
 	id identity
 	// fixed is true if no edit to a list moves the items, unless one of the blocks shifts.
 	fixed bool
+	// grows is true for a fixed order that still gains items, at its end. A list that is
+	// sorted or put together from such a one is not fixed.
+	grows bool
+	// sorted is true if the items don't stand as they were written, as in a set or the values of a map.
+	sorted bool
 	// single is true if there is at most one item.
 	single bool
 	// blocks lists the blocks whose instances the items are.
@@ -53,16 +58,26 @@ type order struct {
 
 // rearranged returns the order of a collection that has the same items in other places.
 func (o order) rearranged() order {
-	o.id = 0
+	o.id, o.fixed, o.grows, o.sorted = 0, o.isConstant(), false, true
 	return o
 }
+
+// joined returns the order of a collection that is put together from ones of this order.
+func (o order) joined() order {
+	return order{fixed: o.isConstant(), sorted: o.sorted, blocks: o.blocks}
+}
+
+func (o order) isConstant() bool { return o.fixed && !o.grows }
 
 // or returns the order of a collection that has either order.
 func (o order) or(other order) order {
 	if o.id != other.id {
 		o.id = 0
 	}
-	return order{o.id, o.fixed && other.fixed, o.single && other.single, union(o.blocks, other.blocks)}
+	return order{
+		id: o.id, fixed: o.fixed && other.fixed, grows: o.grows || other.grows, sorted: o.sorted || other.sorted,
+		single: o.single && other.single, blocks: union(o.blocks, other.blocks),
+	}
 }
 
 // shifts reports whether an edit can move the items. It needs the counts' causes.
@@ -75,6 +90,8 @@ type size struct {
 	// lengths lists the lists that it measures. Fixed lists, and those that are only tested, are left out.
 	lengths   []length
 	atMostOne bool
+	// grows is true if it measures a fixed list that grows.
+	grows bool
 	// allocated is true if it comes from one of this provider's allocators.
 	allocated bool
 }
@@ -85,8 +102,11 @@ type length struct {
 	list string
 }
 
+// order returns that of the numbers from 0 up to this size.
+func (s size) order() order { return order{fixed: len(s.lengths) == 0, grows: s.grows} }
+
 func (s size) or(other size) size {
-	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne, s.allocated || other.allocated}
+	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne, s.grows || other.grows, s.allocated || other.allocated}
 }
 
 // union returns the items of a, and then those that only b has. It changes neither.

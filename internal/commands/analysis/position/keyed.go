@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+	keys "github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/collection"
 )
 
 // This provider's own functions. They key by what is in an item, so a position gets into
@@ -25,16 +26,21 @@ func init() {
 }
 
 // keyOf returns the positions in the key that an item gets.
-func keyOf(item, key *value) traces {
-	names := item.names()
-	if !key.isConstant || key.text == "." || item.kind != mapping {
+func keyOf(item, key *value) (positions traces) {
+	parsed, err := keys.ParseKey(key.text)
+	if !key.isConstant || err != nil {
 		return item.all.and(key.all)
 	}
-	positions := item.whole.and(item.unnamed().all)
-	for _, name := range names {
-		if strings.Contains(key.text, name) {
-			positions = positions.and(item.stored(name).all)
+	for _, path := range parsed.Paths() {
+		v := item
+		for _, step := range path {
+			if step.Named() {
+				v = v.part(step.Name)
+			} else {
+				v = v.item()
+			}
 		}
+		positions = positions.and(v.all)
 	}
 	return positions
 }
@@ -67,7 +73,8 @@ func (c call) row(zipped bool) *value {
 		cell := column.item()
 		for _, otherName := range columns.names() {
 			// The column that the user edits names the rows, so it is the others that shift.
-			if other := columns.stored(otherName); zipped && other.making <= column.making && !other.order.fixed {
+			other := columns.stored(otherName)
+			if zipped && other.making <= column.making && !other.order.fixed && (column.order.sorted || !other.order.sorted) {
 				cell = cell.dependingOn(c.pairing(other, column, 0, 0))
 			}
 		}
@@ -104,7 +111,7 @@ func (e env) keyedAttributes(b *source.Block) (attributes []part) {
 	items, key := source.Argument(b.Body, "items"), source.Argument(b.Body, "key")
 	switch {
 	case isKeyed(b, "keyed_order"):
-		return []part{{"result", collection(list, nil, opaque(scalar, nil)).inOrder(order{fixed: true})}}
+		return []part{{"result", collection(list, nil, opaque(scalar, nil)).inOrder(order{fixed: true, grows: true})}}
 	case isKeyed(b, "keyed_map") && items != nil && key != nil:
 		c := call{env: e, FunctionCallExpr: &hclsyntax.FunctionCallExpr{Name: b.Name, Args: []hclsyntax.Expression{items, key}}}
 		c.values = []*value{e.evaluate(items), e.evaluate(key)}

@@ -44,7 +44,7 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, isPosition) {
 			result.making = cut
 		}
-		result.order = order{fixed: items.order.single, single: items.order.single, blocks: result.order.blocks}
+		result.order = order{fixed: items.order.single, sorted: result.order.sorted, single: items.order.single, blocks: result.order.blocks}
 	}
 	return result
 }

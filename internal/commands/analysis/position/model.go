@@ -177,6 +177,14 @@ type Way struct {
 // Steps returns the steps from the start to the end.
 func (w *Way) Steps() []Step { return w.appendTo(make([]Step, 0, w.length)) }
 
+// First returns the step at which the position starts.
+func (w *Way) First() Step {
+	for w.first != nil {
+		w = w.first
+	}
+	return *w.step
+}
+
 func (w *Way) appendTo(steps []Step) []Step {
 	if w.first == nil {
 		return append(steps, *w.step)

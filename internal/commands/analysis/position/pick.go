@@ -59,8 +59,10 @@ func (e env) isStoredPosition(items, key *value, wraps bool) bool {
 	case len(items.order.blocks) > 0:
 		return true
 	}
-	// In a list of plain values, a constant or an allocator's number asks for that very place.
-	return !items.order.fixed && items.making != split && !key.isConstant && !key.size.allocated
+	// In a list of plain values, a constant or an allocator's number asks for that very place,
+	// unless it wraps around, which makes the place depend on the list's length.
+	asksForPlace := key.isConstant || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
+	return !items.order.fixed && items.making != split && !asksForPlace
 }
 
 // choose returns the positions that decide which of the items a key gets.

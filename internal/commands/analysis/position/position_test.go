@@ -125,7 +125,9 @@ func TestStartsWithoutAnIndex(t *testing.T) {
 		`a = var.zones[1]`:                                                    "",
 		`a = var.zones[length(var.zones) - 1]`:                                "",
 		`a = split("/", var.tags.path)[var.n]`:                                "",
-		`a = var.zones[keyed_slots.s.result.web % length(var.zones)]` + slots: "",
+		`a = var.zones[keyed_slots.s.result.web % length(var.zones)]` + slots: "stored -> pick from var.zones",
+		`a = element(var.zones, keyed_slots.s.result.web)` + slots:            "stored -> pick from var.zones",
+		`a = var.zones[keyed_slots.s.result.web]` + slots:                     "",
 		`a = ` + cut: "",
 		`a = slice(var.zones, 1, length(var.zones))`:                                                         "",
 		`a = slice(var.zones, 1, 3)`:                                                                         "in order -> number",
@@ -146,28 +148,65 @@ func TestStartsWithoutAnIndex(t *testing.T) {
 
 func TestTheKeyOfAMapIsNoPosition(t *testing.T) {
 	expectFlows(t, map[string]string{
-		`a = [for k, v in var.tags : k]`:                                             "",
-		`a = [for k, v in var.users : k]`:                                            "",
-		`a = [for k, v in toset(var.names) : k]`:                                     "",
-		`a = [for k, v in keyed_slots.s.result : k] | resource "keyed_slots" "s" {}`: "",
-		`a = [for k, v in provider::keyed::key_by(var.names, ".") : k]`:              "",
-		`a = [for k, v in var.untyped : k]`:                                          "maybe loop -> number",
-		`a = [for k, v in x.y.things : k] | resource "x" "y" {}`:                     "maybe loop -> number",
-		`a = [for k, v in merge(var.untyped) : k]`:                                   "",
-		`a = [for k, v in try(var.untyped.rules, {}) : k]`:                           "",
-		`a = [for k, v in try(var.untyped.rules, []) : k]`:                           "loop -> number",
-		`a = [for k, v in var.untyped : k]; b = keys(var.untyped)`:                   "",
-		`a = [for k, v in var.untyped : k]; b = try(keys(var.untyped), [])`:          "maybe loop -> number",
-		`a = [for k, v in var.untyped : k if k != "public"]`:                         "",
-		`a = [for k, v in var.m : k] | variable "m" { default = {} }`:                "",
-		`a = [for k, v in var.l : k] | variable "l" { default = [] }`:                "loop -> number",
-		`a = [for k, v in var.l : k] | variable "l" { type = "list" }`:               "loop -> number",
-		`a = [for k, v in var.from_file : k] | variable "from_file" {}`:              "loop -> number",
-		`a = [for k, v in yamldecode(file("teams.yaml")).teams : k]`:                 "",
-		`a = [for k, v in yamldecode(file("teams.yaml")).hosts : k]`:                 "loop -> number",
-		`a = [for k, v in jsondecode(file("${path.module}/hosts.json")) : k]`:        "loop -> number",
-		`a = [for k, v in yamldecode(file("missing.yaml")) : k]`:                     "maybe loop -> number",
-	}, "teams.yaml", "teams: {web: 1};hosts: [a, b]", "hosts.json", `["a"]`, "terraform.tfvars", `from_file = ["a"]`)
+		`a = [for k, v in var.tags : k]`:                                                                                    "",
+		`a = [for k, v in var.users : k]`:                                                                                   "",
+		`a = [for k, v in toset(var.names) : k]`:                                                                            "",
+		`a = [for k, v in keyed_slots.s.result : k] | resource "keyed_slots" "s" {}`:                                        "",
+		`a = [for k, v in provider::keyed::key_by(var.names, ".") : k]`:                                                     "",
+		`a = [for k, v in var.untyped : k]`:                                                                                 "maybe loop -> number",
+		`a = [for k, v in x.y.things : k] | resource "x" "y" {}`:                                                            "maybe loop -> number",
+		`a = [for k, v in merge(var.untyped) : k]`:                                                                          "",
+		`a = [for k, v in try(var.untyped.rules, {}) : k]`:                                                                  "maybe loop -> number",
+		`a = [for k, v in lookup(var.untyped, "rules", {}) : k]`:                                                            "maybe loop -> number",
+		`a = [for k, v in merge({ rules = {} }, var.untyped).rules : k]`:                                                    "maybe loop -> number",
+		`a = [for k, v in(var.on ? var.untyped : {}) : k]`:                                                                  "",
+		`a = [for k, v in coalesce(var.untyped, {}) : k]`:                                                                   "",
+		`a = [for o in var.o : [for k, v in o : k]] | variable "o" { type = object({ a = map(string), b = map(number) }) }`: "",
+		`a = [for k, v in var.per_stage : k] | variable "per_stage" { default = {} }`:                                       "maybe loop -> number",
+		`a = [for k, v in try(var.untyped.rules, []) : k]`:                                                                  "loop -> number",
+		`a = [for k, v in var.untyped : k]; b = keys(var.untyped)`:                                                          "",
+		`a = [for k, v in var.untyped : k]; b = try(keys(var.untyped), [])`:                                                 "maybe loop -> number",
+		`a = [for k, v in var.untyped : k if k != "public"]`:                                                                "",
+		`a = [for k, v in var.m : k] | variable "m" { default = {} }`:                                                       "",
+		`a = [for k, v in var.l : k] | variable "l" { default = [] }`:                                                       "loop -> number",
+		`a = [for k, v in var.l : k] | variable "l" { type = "list" }`:                                                      "loop -> number",
+		`a = [for k, v in var.from_file : k] | variable "from_file" {}`:                                                     "loop -> number",
+		`a = [for k, v in yamldecode(file("teams.yaml")).teams : k]`:                                                        "",
+		`a = [for k, v in yamldecode(file("teams.yaml")).hosts : k]`:                                                        "loop -> number",
+		`a = [for k, v in jsondecode(file("${path.module}/hosts.json")) : k]`:                                               "loop -> number",
+		`a = [for k, v in yamldecode(file("missing.yaml")) : k]`:                                                            "maybe loop -> number",
+	}, "teams.yaml", "teams: {web: 1};hosts: [a, b]", "hosts.json", `["a"]`, "terraform.tfvars", `from_file = ["a"]`, "stages/prod.tfvars", `per_stage = ["a"]`)
+}
+
+func TestListsThatAreSortedByThemselves(t *testing.T) {
+	const keyed = ` | resource "x" "y" { for_each = toset(var.names) }`
+	expectFlows(t, map[string]string{
+		`a = zipmap(var.names, values(x.y))` + keyed:           "in order -> pick from values(x.y)",
+		`a = zipmap(var.names, [for y in x.y : y.id])` + keyed: "in order -> pick from [for y in x.y : y.id]",
+		`a = zipmap(var.names, sort(var.zones))`:               "in order -> pick from sort(var.zones)",
+		`a = zipmap(keys(var.tags), values(var.untyped))`:      "in order -> pick from values(var.untyped)",
+		`a = zipmap(keys(x.y), values(x.y))` + keyed:           "",
+		`a = zipmap(sort(var.names), values(x.y))` + keyed:     "",
+	})
+}
+
+func TestWhatKeepsTheOrderOfKeyedOrder(t *testing.T) {
+	const kept, lost = "(count -> number)", "count -> number"
+	for list, want := range map[string]string{
+		`local.kept`:                             kept,
+		`[for name in local.kept : upper(name)]`: kept,
+		`concat(local.kept, [""])`:               kept,
+		`sort(local.kept)`:                       lost,
+		`reverse(local.kept)`:                    lost,
+		`compact(local.kept)`:                    lost,
+		`tolist(toset(local.kept))`:              lost,
+		`concat(local.kept, local.kept)`:         lost,
+		`setproduct(local.kept, range(2))`:       lost,
+		`sort(x.y[*].id)`:                        lost,
+	} {
+		expectFlows(t, map[string]string{`count = length(` + list + `); a = count.index`: want},
+			"kept.tf", `resource "keyed_order" "o" {};locals { kept = keyed_order.o.result };resource "x" "y" { count = length(local.kept) }`)
+	}
 }
 
 func TestFlows(t *testing.T) {

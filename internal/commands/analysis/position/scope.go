@@ -130,7 +130,11 @@ func (s *scope) input(variable source.Reference) *value {
 		// Nobody edits the default of an installed module, so it is the value.
 		return s.env().define(fallback)
 	}
-	return like(fallback)
+	v := like(fallback)
+	for _, setting := range s.source.OtherSettings(variable.Name) {
+		v = either(v, like(setting))
+	}
+	return v
 }
 
 // output returns the value of one of the scope's outputs.

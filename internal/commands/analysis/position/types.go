@@ -61,13 +61,13 @@ func (v *value) convertedTo(t cty.Type) *value {
 		for _, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
 			attributes = append(attributes, part{name, v.stored(name).convertedTo(t.AttributeType(name))})
 		}
-		converted = collection(mapping, attributes, anything)
+		converted = collection(mapping, attributes, unstated)
 	case t.IsTupleType():
 		var items []part
 		for i, itemType := range t.TupleElementTypes() {
 			items = append(items, part{strconv.Itoa(i), v.stored(strconv.Itoa(i)).convertedTo(itemType)})
 		}
-		converted = collection(list, items, anything)
+		converted = collection(list, items, unstated)
 	case t.IsMapType():
 		converted = v.partsConvertedTo(mapping, t.ElementType()).keyedBy(v.keys)
 	case t.IsListType():

@@ -16,6 +16,7 @@ type value struct {
 	making     making
 	// hasAllNamed is true for an object that is sure to have each of its named parts.
 	hasAllNamed bool
+	isUnstated  bool
 	// file is the call of file that this is the result of.
 	file *call
 
@@ -75,6 +76,9 @@ type part struct {
 var (
 	nothing  = &value{kind: null}
 	anything = &value{}
+	// unstated is a part that a type or an example doesn't list. It may be anything, but
+	// unlike anything it casts no doubt on the parts that are listed.
+	unstated = &value{isUnstated: true}
 	// returned is an attribute of a resource or a data source, or any part of one.
 	returned = &value{making: given}
 )
@@ -165,6 +169,15 @@ func (v *value) isEmpty() bool {
 	return v.parts != nil && len(v.parts.named) == 0 && v.parts.rest == nil
 }
 
+// isPadding reports whether v is no list of things but the [""] in element(concat(L, [""]), i).
+func (v *value) isPadding() bool {
+	if v.kind != list || v.parts == nil || len(v.parts.named) != 1 || v.parts.rest != nil {
+		return false
+	}
+	only := v.parts.named[0].value
+	return only.kind == null || (only.isConstant && only.text == "")
+}
+
 // stored returns a part as it is stored, without what applies to the whole of v.
 func (v *value) stored(name string) *value {
 	if v.parts != nil {
@@ -236,5 +249,6 @@ func (v *value) key() *value {
 func (v *value) holding(k kind, item *value) *value {
 	result := collection(k, nil, item).dependingOn(v.whole)
 	result.order, result.making = v.ordering(), v.making
+	result.order.sorted = v.order.sorted || v.kind == mapping
 	return result
 }

@@ -47,3 +47,9 @@ func (r *Reader) RootsFirst(dirs []string) []string {
 
 // HasRead reports whether a folder has been read as a root module, or through one.
 func (r *Reader) HasRead(dir string) bool { return r.reached[dir] }
+
+// MayBeRoot reports whether a folder that has been read looks fit to be applied by
+// itself, whether or not other modules call it.
+func (r *Reader) MayBeRoot(dir string) bool {
+	return r.modules[dir] != nil && r.modules[dir].mayBeRoot()
+}

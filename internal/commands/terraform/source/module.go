@@ -31,6 +31,8 @@ type Module struct {
 	outputs   map[string]hclsyntax.Expression
 	// settings holds what the variable files that Terraform reads by itself assign.
 	settings map[string]hclsyntax.Expression
+	// otherSettings holds what the other variable files assign.
+	otherSettings map[string][]hclsyntax.Expression
 	// unsupportedWords gives, for each word in an unsupported file, one such file.
 	unsupportedWords map[string]string
 }
@@ -46,7 +48,8 @@ func newModule(dir string) *Module {
 	return &Module{
 		Dir: dir, files: map[string]*File{}, blocks: map[string]*Block{}, variables: map[string]*hclsyntax.Body{},
 		locals: map[string]hclsyntax.Expression{}, outputs: map[string]hclsyntax.Expression{},
-		settings: map[string]hclsyntax.Expression{}, unsupportedWords: map[string]string{},
+		settings: map[string]hclsyntax.Expression{}, otherSettings: map[string][]hclsyntax.Expression{},
+		unsupportedWords: map[string]string{},
 	}
 }
 

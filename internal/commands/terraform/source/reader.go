@@ -6,7 +6,6 @@ import (
 	"path"
 	"regexp"
 	"runtime"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -103,15 +102,9 @@ func (r *Reader) module(dir string) (*Module, error) {
 	}
 	m := newModule(dir)
 	var files []*File
-	var settings []string
 	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case name == "terraform.tfvars":
-			settings = append([]string{name}, settings...)
-		case strings.HasSuffix(name, ".auto.tfvars"):
-			settings = append(settings, name)
-		case isConfig(entry):
-			file := &File{Path: path.Join(dir, name)}
+		if isConfig(entry) {
+			file := &File{Path: path.Join(dir, entry.Name())}
 			if file.Content, err = r.fsys.ReadFile(file.Path); err != nil {
 				return nil, err
 			}
@@ -121,9 +114,7 @@ func (r *Reader) module(dir string) (*Module, error) {
 	for i, diags := range parse(files) {
 		r.add(m, files[i], diags)
 	}
-	for _, name := range settings {
-		r.readSettings(m, path.Join(dir, name))
-	}
+	r.readSettings(m, entries)
 	r.modules[dir] = m
 	return m, nil
 }
@@ -164,20 +155,4 @@ func (r *Reader) add(m *Module, file *File, diags hcl.Diagnostics) {
 		return
 	}
 	m.add(file)
-}
-
-// readSettings reads a variable file. One that can't be read, as when it is encrypted,
-// is no error: the module may never be used as a root, and without the file less is
-// known about its variables, not something wrong.
-func (r *Reader) readSettings(m *Module, name string) {
-	content, err := r.fsys.ReadFile(name)
-	if err != nil {
-		return
-	}
-	parsed, diags := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
-	if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
-		for name, attribute := range body.Attributes {
-			m.settings[name] = attribute.Expr
-		}
-	}
 }
