@@ -19,7 +19,7 @@ func doubt(flow *position.Flow, end string) *verdict {
 	case flow.End.Kind == position.Unknown:
 		v.message = fmt.Sprintf("A position in %s goes into %s, so removing an item may change %s for the items after it.", flow.Start.List, flow.End.Obstacle, end)
 	case isParallelPick(flow) && flow.Start.Kind == position.InOrder:
-		v.message = fmt.Sprintf("The items of %s are paired with those of %s for %s, and the source doesn't show that both keep one order. "+
+		v.message = fmt.Sprintf("The items of %s are paired with those of %s for %s, so removing an item shifts the later ones unless its partner goes too, and the source doesn't show that it does. "+
 			"Look each value up by its key, or deal the items out with keyed_placement.", flow.Start.List, flow.End.Picked.List, end)
 	case isParallelPick(flow):
 		v.message = fmt.Sprintf("A position in %s picks from %s for %s, which is safe only if each edit is made to both alike. "+

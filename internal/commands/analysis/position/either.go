@@ -35,7 +35,7 @@ func eitherWithin(a, b *value, depth int) *value {
 		v = eitherParts(a, b, depth-1)
 	}
 	v.kind, v.order, v.size = a.kind.or(b.kind), a.ordering().or(b.ordering()), a.size.or(b.size)
-	v.making = max(a.making, b.making)
+	v.making, v.isPieces = max(a.making, b.making), a.isPieces || b.isPieces
 	if v.instanceOf = a.instanceOf; v.instanceOf == nil {
 		v.instanceOf = b.instanceOf
 	}

@@ -84,6 +84,10 @@ func (c call) concat() *value {
 		result.order = all.order.or(c.expanded.order).joined()
 	case len(filled) > 1:
 		result.order = all.order.joined()
+		result.order.leading = filled[0].inPlace()
+		for _, later := range filled[1:] {
+			result.order.displaced = union(result.order.displaced, later.inPlace())
+		}
 	}
 	return result
 }
@@ -167,5 +171,9 @@ func (c call) setProduct() *value {
 }
 
 func (c call) pieces() *value {
-	return collection(list, nil, anything).with(func(v *value) { v.making = split }).dependingOn(c.positions().calculated())
+	result := collection(list, nil, anything).dependingOn(c.positions().calculated())
+	if result.isPieces = true; c.size().isCut {
+		result.making = cut
+	}
+	return result
 }

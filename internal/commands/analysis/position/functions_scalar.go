@@ -13,10 +13,11 @@ func init() {
 	register(2, func(c call) *value { return c.test().dependingOn(c.membership(0)) }, "contains")
 	register(1, call.test, "alltrue", "anytrue", "startswith", "endswith", "strcontains")
 	register(1, call.formatted,
-		"format", "join", "lower", "upper", "title", "replace", "substr", "strrev", "indent", "chomp",
+		"format", "join", "lower", "upper", "title", "replace", "strrev", "indent", "chomp",
 		"trim", "trimspace", "trimprefix", "trimsuffix", "basename", "dirname", "urlencode", "jsonencode", "yamlencode",
 		"base64encode", "base64decode", "base64gzip", "md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512", "uuidv5",
-		"cidrhost", "cidrsubnet", "cidrnetmask", "formatdate", "timeadd")
+		"cidrnetmask", "formatdate", "timeadd")
+	register(1, call.substring, "substr")
 	register(1, call.length, "length")
 }
 
@@ -52,6 +53,10 @@ func (c call) sign() *value {
 func (c call) test() *value { return opaque(scalar, c.positions().calculated()) }
 
 func (c call) formatted() *value { return opaque(scalar, c.positions().written()) }
+
+func (c call) substring() *value {
+	return c.formatted().with(func(v *value) { v.size.isCut = len(c.size().lengths) > 0 })
+}
 
 func (c call) length() *value {
 	items := c.values[0]

@@ -1,10 +1,13 @@
 package position
 
+import "slices"
+
 // These functions are where a position starts.
 func init() {
 	register(2, call.search, "index")
 	register(1, call.numbers, "range")
 	register(2, call.consecutiveRanges, "cidrsubnets")
+	register(2, call.address, "cidrhost", "cidrsubnet")
 	register(2, call.chunks, "chunklist")
 	register(3, call.slice, "slice")
 }
@@ -40,6 +43,19 @@ func (c call) consecutiveRanges() *value {
 	return c.expanded.holding(list, c.formatted().dependingOn(position.all.written()))
 }
 
+// address works out a range or a host. A length in it stands for the position after a list's
+// last item, unless it comes with a position, whose flow then says so.
+func (c call) address() *value {
+	v := c.formatted()
+	for i, argument := range c.values {
+		if lengths := argument.size.lengths; len(lengths) > 0 && !slices.ContainsFunc(argument.all, trace.isNumber) {
+			start := &Start{Kind: Length, List: lengths[0].list}
+			v = v.dependingOn(c.begin(start, c.at(i), "starts as the length of "+start.List).all.written())
+		}
+	}
+	return v
+}
+
 // chunks puts each item into a chunk by its position.
 func (c call) chunks() *value {
 	items := c.values[0]
@@ -53,13 +69,13 @@ func (c call) slice() *value {
 	items, from, to := c.values[0], c.values[1], c.values[2]
 	result := items.holding(list, items.item()).dependingOn(c.pick(from.all.and(to.all).calculated(), items, c.at(0), false))
 	if !from.isZero() {
-		result.order.id = 0
+		result.order.id, result.order.leading, result.order.displaced = 0, nil, union(items.order.displaced, items.inPlace())
 	}
 	toTheEnd := to.id == items.ordering().id
-	if items.making == split || (toTheEnd && (from.isZero() || from.id == c.constant("1").id)) {
+	if toTheEnd && (from.isZero() || from.id == c.constant("1").id) {
 		return result
 	}
-	if result.making = cut; !from.isZero() {
+	if result.making = cut; !from.isZero() && !items.isPieces {
 		return result.dependingOn(c.startIn(InOrder, items, 0).all.calculated())
 	}
 	return result

@@ -54,6 +54,9 @@ type order struct {
 	single bool
 	// blocks lists the blocks whose instances the items are.
 	blocks []*Block
+	// leading has the orders of the lists that this one starts with, and displaced those of
+	// the lists that it holds at other positions than their own.
+	leading, displaced []identity
 }
 
 // rearranged returns the order of a collection that has the same items in other places.
@@ -64,7 +67,7 @@ func (o order) rearranged() order {
 
 // joined returns the order of a collection that is put together from ones of this order.
 func (o order) joined() order {
-	return order{fixed: o.isConstant(), sorted: o.sorted, blocks: o.blocks}
+	return order{fixed: o.isConstant(), sorted: o.sorted, blocks: o.blocks, displaced: o.displaced}
 }
 
 func (o order) isConstant() bool { return o.fixed && !o.grows }
@@ -77,6 +80,7 @@ func (o order) or(other order) order {
 	return order{
 		id: o.id, fixed: o.fixed && other.fixed, grows: o.grows || other.grows, sorted: o.sorted || other.sorted,
 		single: o.single && other.single, blocks: union(o.blocks, other.blocks),
+		leading: union(o.leading, other.leading), displaced: union(o.displaced, other.displaced),
 	}
 }
 
@@ -94,6 +98,8 @@ type size struct {
 	grows bool
 	// allocated is true if it comes from one of this provider's allocators.
 	allocated bool
+	// isCut is true for a text that was cut to the length of a list.
+	isCut bool
 }
 
 // length is a list that is measured, and how the source spells it there.
@@ -106,7 +112,7 @@ type length struct {
 func (s size) order() order { return order{fixed: len(s.lengths) == 0, grows: s.grows} }
 
 func (s size) or(other size) size {
-	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne, s.grows || other.grows, s.allocated || other.allocated}
+	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne, s.grows || other.grows, s.allocated || other.allocated, s.isCut || other.isCut}
 }
 
 // union returns the items of a, and then those that only b has. It changes neither.

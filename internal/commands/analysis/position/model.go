@@ -109,6 +109,8 @@ const (
 	// Stored is any other number that picks from a list, but for its first and last item. A
 	// constant or an allocator's number counts only if it picks an instance of a block.
 	Stored
+	// Length is the length of a list, where it decides a network's range or a host's address.
+	Length
 )
 
 // End is what a position has become when it reaches a block.

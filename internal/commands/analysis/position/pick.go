@@ -62,7 +62,7 @@ func (e env) isStoredPosition(items, key *value, wraps bool) bool {
 	// In a list of plain values, a constant or an allocator's number asks for that very place,
 	// unless it wraps around, which makes the place depend on the list's length.
 	asksForPlace := key.isConstant || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
-	return !items.order.fixed && items.making != split && !asksForPlace
+	return !items.order.fixed && !items.isPieces && !asksForPlace
 }
 
 // choose returns the positions that decide which of the items a key gets.

@@ -45,7 +45,7 @@ func analyze(t *testing.T, main string, more ...string) *position.Model {
 func describe(model *position.Model) string {
 	starts := map[position.StartKind]string{
 		position.CountIndex: "count", position.LoopIndex: "loop", position.Search: "search",
-		position.Range: "range", position.InOrder: "in order", position.Stored: "stored",
+		position.Range: "range", position.InOrder: "in order", position.Stored: "stored", position.Length: "length",
 	}
 	ends := map[position.EndKind]string{position.Unknown: "unknown", position.Pick: "pick", position.Number: "number", position.Key: "key"}
 	var all []string
@@ -102,6 +102,16 @@ func TestStarts(t *testing.T) {
 		`a = chunklist(var.names, 2)`:                                                                  "in order -> number",
 		`a = zipmap(var.names, slice(var.zones, 0, length(var.names)))`:                                "in order -> pick from slice(var.zones, 0, length(var.names))",
 		`a = zipmap(var.names, x.y[*].id) | resource "x" "y" { count = var.n }`:                        "in order -> pick from x.y[*].id",
+		`a = zipmap(var.names, split(",", var.text))`:                                                  "",
+		`a = zipmap(var.names, slice(split(",", var.text), 0, var.n))`:                                 `in order -> pick from slice(split(",", var.text), 0, var.n)`,
+		`a = zipmap(var.names, split("", substr("fgh", 0, length(var.names))))`:                        `in order -> pick from split("", substr("fgh", 0, length(var.names)))`,
+		`a = slice(split("/", var.text), 2, 4)`:                                                        "",
+		`a = zipmap(concat(var.names, ["z"]), concat(["a"], var.names))`:                               `in order -> pick from concat(["a"], var.names)`,
+		`a = zipmap(var.names, concat(slice(var.names, 1, length(var.names)), ["z"]))`:                 `in order -> pick from concat(slice(var.names, 1, length(var.names)), ["z"])`,
+		`a = zipmap(concat(["a"], var.names), concat(["b"], [for name in var.names : upper(name)]))`:   "",
+		`a = cidrsubnet("10.0.0.0/8", 8, length(var.names) + 1)`:                                       "length -> number",
+		`a = cidrsubnet("10.0.0.0/8", ceil(log(length(var.names), 2)), 0)`:                             "length -> number",
+		`a = 2 * length(var.names)`:                                                                    "",
 		`a = zipmap(var.names, var.zones)`:                                                             "",
 		`a = x.y[1].id | resource "x" "y" { count = length(var.names) }`:                               "stored -> pick from x.y",
 		`a = x.y[var.n].id | resource "x" "y" { count = length(var.names) }`:                           "stored -> pick from x.y",

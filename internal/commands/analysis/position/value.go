@@ -14,6 +14,8 @@ type value struct {
 	// instanceOf is the block with for_each that this is an instance of, or an attribute of one.
 	instanceOf *Block
 	making     making
+	// isPieces is true for the pieces of a text, whose places are a format and no order of items.
+	isPieces bool
 	// hasAllNamed is true for an object that is sure to have each of its named parts.
 	hasAllNamed bool
 	isUnstated  bool
@@ -54,8 +56,6 @@ const (
 	cut
 	// given is what a resource or a data source returns.
 	given
-	// split is the pieces of a text.
-	split
 )
 
 // parts is the items or the attributes of a collection.
@@ -248,7 +248,7 @@ func (v *value) key() *value {
 // Whatever decides which items v has decides that for the result too.
 func (v *value) holding(k kind, item *value) *value {
 	result := collection(k, nil, item).dependingOn(v.whole)
-	result.order, result.making = v.ordering(), v.making
+	result.order, result.making, result.isPieces = v.ordering(), v.making, v.isPieces
 	result.order.sorted = v.order.sorted || v.kind == mapping
 	return result
 }
