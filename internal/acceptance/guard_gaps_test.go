@@ -68,6 +68,9 @@ func TestGapsThatIDsClose(t *testing.T) {
 	}{
 		"-replace":        {arguments: "-replace " + ordersObject, harm: actions{ordersObject: replace}, refusal: losesObject},
 		"destroy -target": {arguments: "-destroy -target " + ordersObject, harm: actions{ordersObject: destroy}, refusal: "destroys the guard"},
+		"a forced replacement": {
+			old: `"postgres"`, replacement: `"aurora"`, harm: actions{ordersObject: replace}, refusal: losesObject,
+		},
 		"a filter on result": {
 			old: `"postgres", enabled = true`, replacement: `"postgres", enabled = false`,
 			harm: actions{ordersObject: destroy}, refusal: `drops the protected key "orders"`,
@@ -87,6 +90,16 @@ func TestGapsThatIDsClose(t *testing.T) {
 			closed.Fails("plan "+c.arguments, c.refusal)
 		})
 	}
+	t.Run("a renamed block", func(t *testing.T) {
+		t.Parallel()
+		const store = "terraform_data.store"
+		open, closed := onKeys.Fork(t), onIDs.Fork(t)
+		open.Edit(`"terraform_data" "database"`, `"terraform_data" "store"`)
+		open.Plan().Expect(each(destroy, database, "orders", "users").And(each(create, store, "orders", "users")))
+		closed.Config(open.Read("main.tf"))
+		closed.Write("ids.tf", strings.Replace(idsGuardBlock, database, store, 1))
+		closed.Fails("plan", losesObject)
+	})
 }
 
 func TestGapsThatStayOpen(t *testing.T) {
@@ -103,6 +116,19 @@ resource "keyed_guard" "names" {
 			w.Apply()
 			w.Edit("sales-db", "orders-db")
 			w.Fails("plan", losesObject)
+		},
+		"a replacement that keeps the id": func(_ *testing.T, w *tftest.Workspace) {
+			w.Write("bucket.tf", `
+resource "terraform_data" "bucket" { input = "logs" }
+resource "keyed_guard" "bucket" { ids = { logs = terraform_data.bucket.input } }`)
+			w.Apply()
+			w.Plan("-replace", "terraform_data.bucket").Expect(actions{"terraform_data.bucket": replace})
+		},
+		"an object that was created since the guard was applied": func(_ *testing.T, w *tftest.Workspace) {
+			const added = database + `["web"]`
+			w.Edit(ordersLine, ordersLine+"\n"+`web = { name = "web-db", engine = "mysql", enabled = true }`)
+			w.Apply("-target", added)
+			w.Plan("-replace", added).Expect(actions{added: replace, "terraform_data.disk[2]": create, idsGuard: update})
 		},
 		"-exclude": func(t *testing.T, w *tftest.Workspace) {
 			if !w.Dir.CLI.OpenTofu {

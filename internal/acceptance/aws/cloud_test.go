@@ -39,7 +39,13 @@ const image = `"ami-12c6146b"`
 // As on AWS, the names of buckets are common to all accounts.
 func onAWS(t *testing.T, w *tftest.Workspace) *tftest.Workspace {
 	t.Helper()
-	endpoint := httptest.NewServer(newAccount(t))
+	return inAccount(t, newAccount(t), w)
+}
+
+// inAccount is onAWS for a test that looks at the account.
+func inAccount(t *testing.T, a *account, w *tftest.Workspace) *tftest.Workspace {
+	t.Helper()
+	endpoint := httptest.NewServer(a)
 	t.Cleanup(endpoint.Close)
 	provider := withFewerSchemas(t, startProvider(t, endpoint.URL))
 	w.Dir.Env = append(w.Dir.Env, `TF_REATTACH_PROVIDERS={"`+w.Dir.CLI.Registry()+"/"+tftest.AWSSource+`":`+provider+"}")
@@ -96,6 +102,8 @@ var sharedMoto = sync.OnceValues(func() (*url.URL, error) {
 type account struct {
 	id   string
 	moto *httputil.ReverseProxy
+	// refreshes counts the instance refreshes that were started.
+	refreshes atomic.Int64
 }
 
 var accountsOpened atomic.Int64
@@ -105,7 +113,7 @@ func newAccount(t *testing.T) *account {
 	t.Helper()
 	moto, err := sharedMoto()
 	tftest.Check(t, err)
-	return &account{fmt.Sprintf("1%011d", accountsOpened.Add(1)), httputil.NewSingleHostReverseProxy(moto)}
+	return &account{id: fmt.Sprintf("1%011d", accountsOpened.Add(1)), moto: httputil.NewSingleHostReverseProxy(moto)}
 }
 
 func (a *account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -115,6 +123,7 @@ func (a *account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	case bytes.Contains(body, []byte("Action=StartInstanceRefresh")):
 		// This is the one call that moto lacks.
+		a.refreshes.Add(1)
 		_, _ = io.WriteString(w, "<StartInstanceRefreshResponse><StartInstanceRefreshResult/></StartInstanceRefreshResponse>")
 	default:
 		r.Body = io.NopCloser(bytes.NewReader(body))

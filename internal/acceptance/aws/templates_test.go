@@ -130,6 +130,47 @@ locals { versions = keyed_pins.templates.versions }`, items))
 	w.Plan().Expect(churn)
 }
 
+func TestLeavingLatestRefreshesAGroupOnce(t *testing.T) {
+	t.Parallel()
+	const refresh = `instance_refresh { strategy = "Rolling" }`
+	aws := newAccount(t)
+	w := inAccount(t, aws, tftest.New(t, `
+locals { versions = { web = "$Latest", batch = "$Latest" } }
+resource "aws_launch_template" "all" {
+  image_id      = `+image+`
+  instance_type = "t3.micro"
+}
+resource "aws_autoscaling_group" "group" {
+  for_each           = local.versions
+  availability_zones = ["us-east-1a"]
+  min_size           = 0
+  max_size           = 1
+  launch_template {
+    id      = aws_launch_template.all.id
+    version = each.value
+  }
+  `+refresh+`
+}
+resource "keyed_pins" "templates" {
+  items   = { all = { version = aws_launch_template.all.latest_version, content = "t3.micro" } }
+  initial = { all = 1 }
+}`))
+	w.Apply()
+	w.Edit(`web = "$Latest"`, `web = keyed_pins.templates.versions["all"]`)
+	w.Plan().Expect(each(update, group, "web")).Apply()
+
+	t.Log("the other group switches while it has no instance_refresh, and then gets that back")
+	w.Edit(`batch = "$Latest"`, `batch = keyed_pins.templates.versions["all"]`)
+	withRefresh := w.Read("main.tf")
+	w.Edit(refresh, "")
+	w.Apply()
+	w.Config(withRefresh)
+	w.Apply()
+	if started := aws.refreshes.Load(); started != 1 {
+		t.Errorf("%d refreshes were started, want only the first group's", started)
+	}
+}
+
 func testLaunchTemplates(w *tftest.Workspace) {
 	w.Set("image_id", image)
 	w.Set("zones", `["us-east-1a"]`)
