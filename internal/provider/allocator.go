@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
@@ -33,18 +32,6 @@ type allocator[V comparable] struct {
 	// importExample is the JSON of a value, for the error about a bad import id.
 	importExample string
 }
-
-// codec converts an allocator's values.
-type codec[V comparable] struct {
-	schemaType attr.Type
-	ctyType    cty.Type
-	parse      parser[V]
-	encode     func(V) cty.Value
-}
-
-var numbers = codec[int64]{types.NumberType, cty.Number, parseNumber, cty.NumberIntVal}
-
-var parseNumber = parseInteger(-allocate.MaxNumber, allocate.MaxNumber)
 
 const keysDescription = "The keys, with no duplicates. New keys get their values in this order."
 
@@ -161,20 +148,6 @@ func parseReuse(v cty.Value) (allocate.Reuse, error) {
 	return allocate.Reuse(v.AsString()), nil
 }
 
-func (c codec[V]) encodeMap(m value.PartialMap[V]) cty.Value {
-	if m.Open {
-		return cty.UnknownVal(cty.Map(c.ctyType))
-	}
-	entries := make(map[string]cty.Value, len(m.Known)+len(m.Awaited))
-	for key, v := range m.Known {
-		entries[key] = c.encode(v)
-	}
-	for key := range m.Awaited {
-		entries[key] = cty.UnknownVal(c.ctyType)
-	}
-	return value.Map(c.ctyType, entries)
-}
-
 // readNumbers reads the min, max and reserved of slots and priorities. It
 // reports false if the range is unknown or refused.
 func readNumbers(args *arguments, defaultMin, defaultMax int64) (n allocate.Numbers, ok bool) {
@@ -188,6 +161,3 @@ func readNumbers(args *arguments, defaultMin, defaultMax int64) (n allocate.Numb
 	args.problems.Add(err)
 	return n, err == nil
 }
-
-// texts is the codec of plain strings.
-var texts = codec[string]{types.StringType, cty.String, parseText, cty.StringVal}

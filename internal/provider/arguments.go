@@ -104,7 +104,8 @@ func (a *arguments) failed() bool {
 func (a *arguments) get(name string) cty.Value {
 	if _, done := a.decoded[name]; !done {
 		v, err := wire.Decode(a.encoded[name], a.types[name])
-		if a.decoded[name] = v; err == nil {
+		a.decoded[name] = v
+		if err == nil {
 			err = value.CheckDepth(v, value.Root(name))
 		}
 		if err != nil {

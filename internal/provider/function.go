@@ -77,7 +77,8 @@ func (f functionDefinition) call(ctx context.Context, encoded []*tfprotov6.Dynam
 		if err == nil {
 			err = value.CheckDepth(arg, value.Root(p.GetName()))
 		}
-		switch args[i] = arg; {
+		args[i] = arg
+		switch {
 		case err != nil:
 			return nil, err
 		case arg.IsNull() && !p.GetAllowNullValue():

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/allocate"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/fingerprint"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/rename"
@@ -28,6 +29,8 @@ func parseText(v cty.Value) (string, error) {
 	}
 	return v.AsString(), nil
 }
+
+var parseNumber = parseInteger(-allocate.MaxNumber, allocate.MaxNumber)
 
 func parseInteger(lowest, highest int64) parser[int64] {
 	return func(v cty.Value) (int64, error) {

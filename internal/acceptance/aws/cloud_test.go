@@ -64,7 +64,7 @@ provider "aws" {
 // it holds one configuration at a time.
 func startProvider(t *testing.T, endpoint string) string {
 	t.Helper()
-	program, err := toolchain.AWSProvider(t.Context())
+	program, err := toolchain.HashiCorpProvider(t.Context(), "aws")
 	tftest.Check(t, err)
 	env := append(clientSettings(endpoint),
 		"TF_LOG_SDK=off", "TF_LOG_SDK_PROTO=off", "TF_LOG_SDK_FRAMEWORK=off", "TF_LOG_SDK_HELPER_SCHEMA=off", "TF_LOG_PROVIDER_AWS=off",

@@ -44,9 +44,10 @@ func (s score) beats(other score) bool {
 // that every gap has room for its keys. It picks the chain with the best score. If
 // several have it, it keeps the earlier keys.
 //
-// This is a heaviest increasing subsequence. The gap from a to b has room when
-// exit(a) <= entry(b), so the best chain onward from a is a range maximum over
-// the later anchors, which takes log n.
+// This is a heaviest increasing subsequence. An anchor's entry is the free numbers below
+// it less the keys before it, and its exit is the same just after it. The gap from a to b
+// has room when exit(a) <= entry(b), so the best chain onward from a is a range maximum
+// over the later anchors, which takes log n.
 func bestChain(anchors []anchor, free freeNumbers) (chain []anchor, ok bool) {
 	entry := func(a anchor) int64 { return free.below(a.value) - int64(a.index) }
 	exit := func(a anchor) int64 { return free.below(a.value+1) - int64(a.index) - 1 }

@@ -73,11 +73,13 @@ func CIDRs(ranges, reserved []netip.Prefix, sizes Sizes) (Allocator[netip.Prefix
 			outer = block
 		}
 	}
-	for i, blocks := range [][]netip.Prefix{ranges, reserved} {
+	checkFamily := func(argument string, blocks []netip.Prefix) {
 		if other := slices.IndexFunc(blocks, func(b netip.Prefix) bool { return b.Addr().BitLen() != bits }); other >= 0 {
-			problems.Reportf("Mixed IPv4 and IPv6", []string{"ranges", "reserved"}[i], "%s and %s mix IPv4 and IPv6. Use one resource for each", first, blocks[other])
+			problems.Reportf("Mixed IPv4 and IPv6", argument, "%s and %s mix IPv4 and IPv6. Use one resource for each", first, blocks[other])
 		}
 	}
+	checkFamily("ranges", ranges)
+	checkFamily("reserved", reserved)
 	if sizes.Default > int64(bits) {
 		problems.Reportf("Prefix too long", "prefix_length", "prefix_length is %d, but IPv4 addresses have 32 bits. Lower it", sizes.Default)
 	}

@@ -104,6 +104,7 @@ func (p priorityPool) placeFirst(r *allocation[int64]) *assignment[int64] {
 func (p priorities) ideal(g gap) func(k int64) int64 {
 	n, low := g.needed(), g.low.value
 	if !g.high.isEnd() {
+		// Keys in front of another share the gap evenly. Dividing first avoids an overflow.
 		width, rest := (g.high.value-low)/(n+1), (g.high.value-low)%(n+1)
 		return func(k int64) int64 { return low + width*k + rest*k/(n+1) }
 	}
@@ -116,7 +117,10 @@ func (p priorities) ideal(g gap) func(k int64) int64 {
 		}
 		return func(k int64) int64 { return low + step*k }
 	}
-	if first := max(step, p.min); n > 0 && (first > p.max || (n > 1 && step > (p.max-first)/(n-1))) {
+	// No key has a number yet, so the first one starts at step, or at min if that is higher.
+	first := max(step, p.min)
+	passesMax := n > 0 && (first > p.max || (n > 1 && step > (p.max-first)/(n-1)))
+	if passesMax {
 		step = max(1, min(step, (p.max+1)/(n+1), (p.max+1-p.min)/n))
 	}
 	return func(k int64) int64 { return max(step, p.min) + step*(k-1) }

@@ -67,7 +67,9 @@ func readRecords(text string, separator rune) ([]record, error) {
 		line, _ := reader.FieldPos(0)
 		quoted := strings.HasPrefix(strings.TrimLeft(source, "\n"), `"`) || strings.Contains(source, string(separator)+`"`)
 		records = append(records, record{cells, line, gap || source[0] == '\n', quoted})
-		if gap = false; len(records) > value.MaxEntries+maxTitles+2 {
+		gap = false
+		const headerAndUnderline = 2
+		if len(records) > maxTitles+headerAndUnderline+value.MaxEntries {
 			return nil, errTooLong
 		}
 	}

@@ -1,7 +1,7 @@
 // Package fingerprint hashes Terraform values through a canonical encoding.
 //
-// The encoding and the presets are frozen: users store fingerprints, and a
-// change would move their pins. docs/guides/fingerprints.md specifies them.
+// The encoding is frozen: users store fingerprints, and a change would move their
+// pins. docs/guides/fingerprints.md specifies it.
 package fingerprint
 
 import (

@@ -35,7 +35,8 @@ func (c Controls) Check(items Items) error {
 func (c Controls) check(items Items, previous map[string]previousPin) error {
 	var problems problem.List
 	problems.Add(c.Renames.Check(items.keys))
-	named := func(argument string, keys []string, needsOldVersions bool) {
+	// A hold or an override runs an old version, which goes when its object is replaced.
+	checkEntries := func(argument string, keys []string, needsOldVersions bool) {
 		for _, key := range keys {
 			it, present := items.byKey[key]
 			if !present && items.Known() {
@@ -57,10 +58,10 @@ func (c Controls) check(items Items, previous map[string]previousPin) error {
 		}
 	}
 	if c.PreviousInitial == nil {
-		named("initial", c.Initial.Keys(), false)
+		checkEntries("initial", c.Initial.Keys(), false)
 	}
-	named("hold", slices.Compact(slices.Sorted(slices.Values(c.Hold.Known))), true)
-	named("overrides", c.Overrides.Keys(), true)
+	checkEntries("hold", slices.Compact(slices.Sorted(slices.Values(c.Hold.Known))), true)
+	checkEntries("overrides", c.Overrides.Keys(), true)
 	return problems.Err()
 }
 

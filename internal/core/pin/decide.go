@@ -104,7 +104,8 @@ func Keep(in Input, pending []string) Decisions {
 	decisions := make(Decisions, len(in.Previous.pins))
 	for key, old := range in.Previous.pins {
 		d := Decision{Pin: old.Pin, Reason: NoItems, Version: in.Controls.versionToRun(key, old.Pin), Content: unknown}
-		if d.Pending = cty.BoolVal(wasPending[key] && hold[key]); wasPending[key] && !hold[key] && in.Controls.Hold.Open {
+		d.Pending = cty.BoolVal(wasPending[key] && hold[key])
+		if wasPending[key] && !hold[key] && in.Controls.Hold.Open {
 			d.Pending = cty.UnknownVal(cty.Bool)
 		}
 		d.noteEarlierOptions(cty.True, cmp.Or(old.options, in.PreviousOptions), in.Options)

@@ -93,15 +93,10 @@ type Error struct {
 	list List
 }
 
-// Argument names the argument that the first problem is with, if any.
-func (e *Error) Argument() string {
-	return e.list.shown[0].Argument
-}
-
-// ArgumentOf is [Error.Argument] for any error. It is empty for other kinds.
+// ArgumentOf names the argument that caused the first problem of err, if one did.
 func ArgumentOf(err error) string {
 	if problems, ok := errors.AsType[*Error](err); ok {
-		return problems.Argument()
+		return problems.list.shown[0].Argument
 	}
 	return ""
 }

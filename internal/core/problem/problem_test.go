@@ -18,10 +18,10 @@ func TestListShowsTenAndCountsTheRest(t *testing.T) {
 	outer.Add(inner.Err())
 	outer.Add(errors.New("plain"))
 
-	err, _ := errors.AsType[*problem.Error](outer.Err())
+	err := outer.Err()
 	want := "26 problems:\n" + strings.Repeat("- bad.\n", 10) + "- and 16 more"
-	if err.Error() != want || err.Argument() != "items" || formatted != 10 {
-		t.Errorf("got %q for %q after formatting %d, want %q for items after 10", err, err.Argument(), formatted, want)
+	if err.Error() != want || problem.ArgumentOf(err) != "items" || formatted != 10 {
+		t.Errorf("got %q for %q after formatting %d, want %q for items after 10", err, problem.ArgumentOf(err), formatted, want)
 	}
 }
 

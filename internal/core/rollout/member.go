@@ -93,7 +93,8 @@ func admit(live map[string]member, order []string, releases map[string]string, r
 	if len(fleet) == 0 {
 		fleet = live
 	}
-	newcomer, none := member{fallbacks: commonFallbacks(fleet, order)}, &fallbacks{map[string]string{}}
+	newcomer := member{fallbacks: commonFallbacks(fleet, order)}
+	noFallbacks := &fallbacks{map[string]string{}}
 	if req.Promoted != nil && newcomer.fallback(req.Release) == req.Release {
 		held := heldValues(fleet, releases, req)
 		if len(held) == 1 {
@@ -112,7 +113,7 @@ func admit(live map[string]member, order []string, releases map[string]string, r
 		case req.Initial.Open:
 			members[key] = member{initialUnknown: true}
 		case req.adopts(key):
-			members[key] = member{fallbacks: none, initial: req.Initial.Known[key], initialUnknown: req.Initial.Awaited[key]}
+			members[key] = member{fallbacks: noFallbacks, initial: req.Initial.Known[key], initialUnknown: req.Initial.Awaited[key]}
 		default:
 			members[key] = newcomer
 		}
@@ -128,7 +129,8 @@ func heldValues(fleet map[string]member, releases map[string]string, req Request
 	for key, m := range fleet {
 		if !promoted[key] {
 			running := m.fallback(req.Release)
-			values[m.valueOf(running, releases)], behind = true, behind || running != req.Release
+			values[m.valueOf(running, releases)] = true
+			behind = behind || running != req.Release
 		}
 	}
 	if !behind {

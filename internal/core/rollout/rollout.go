@@ -81,7 +81,8 @@ func Plan(prior Memory, req Request) (Outcome, error) {
 	maps.Copy(o.Releases.Known, prior.Releases)
 	order := prior.History.Order
 	_, used := prior.Releases[req.Release]
-	if o.ReadsLatest = !used; !used && req.Release != "" {
+	o.ReadsLatest = !used
+	if !used && req.Release != "" {
 		set(&o.Releases, req.Release, req.Latest)
 		order = append(slices.Clip(order), req.Release)
 		recordFallbacks(live, req.Release)

@@ -16,9 +16,9 @@ func parseType(text json.RawMessage, seen map[string]cty.Type) (t cty.Type, err 
 		return t, nil
 	}
 	const long = 4096
-	kind, members, _ := bytes.Cut(bytes.TrimSuffix(text, []byte("]")), []byte(","))
-	if len(text) < long {
-		kind = nil
+	var kind, members []byte
+	if len(text) >= long {
+		kind, members, _ = bytes.Cut(bytes.TrimSuffix(text, []byte("]")), []byte(","))
 	}
 	switch string(kind) {
 	case `["tuple"`:

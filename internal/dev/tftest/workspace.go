@@ -166,6 +166,12 @@ func (w *Workspace) ExpectEmptyPlan() {
 	w.Run("plan", "-no-color", "-detailed-exitcode")
 }
 
+// Prints checks that a command such as "plan" succeeds and says each of the phrases.
+func (w *Workspace) Prints(command string, phrases ...string) {
+	w.t.Helper()
+	ExpectPhrases(w.t, w.Run(append(strings.Fields(command), "-no-color")...), phrases...)
+}
+
 // Fails checks that a command such as "plan" or "validate" fails without a
 // crash and says each of the phrases. It returns the output.
 func (w *Workspace) Fails(command string, phrases ...string) string {

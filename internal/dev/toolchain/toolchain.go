@@ -51,11 +51,6 @@ func Moto(ctx context.Context) (string, error) {
 	return filepath.Join(prefix, "bin", "moto_server"), err
 }
 
-// AWSProvider returns the path of the hashicorp/aws provider.
-func AWSProvider(ctx context.Context) (string, error) {
-	return HashiCorpProvider(ctx, "aws")
-}
-
 // HashiCorpProvider returns the path of a pinned provider, such as "random".
 func HashiCorpProvider(ctx context.Context, shortName string) (string, error) {
 	name := "terraform-provider-" + shortName

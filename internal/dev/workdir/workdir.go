@@ -14,12 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/registry"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/provider"
 )
 
 // Source is the provider's address as configurations write it.
-var Source = strings.TrimPrefix(provider.Address, "registry.terraform.io/")
+const Source = registry.Source
 
 // RequiredProviders declares the provider.
 var RequiredProviders = fmt.Sprintf("terraform {\n  required_providers {\n    keyed = { source = %q }\n  }\n}\n", Source)
