@@ -221,3 +221,30 @@ resource "keyed_slots" "x" {
 		"keys[0] is blank", "keys[1] is null", `Duplicate target "x"`, "capacity is out of range", "reuse value must be one of",
 		"min (60000) is above max (50000)", `"b" can't be fixed at 1: "a" has that`)
 }
+
+func TestRepeatedTargetsStartAsARotation(t *testing.T) {
+	t.Parallel()
+	w := tftest.New(t, `
+variable "keys" { default = ["a", "b", "c", "d"] }
+locals { zones = ["x", "x", "y"] }
+resource "terraform_data" "stock" {
+  for_each         = toset(var.keys)
+  triggers_replace = element(local.zones, index(var.keys, each.key))
+}
+resource "keyed_placement" "x" {
+  keys          = var.keys
+  targets       = local.zones
+  allow_repeats = true
+}
+resource "terraform_data" "subnet" {
+  for_each         = toset(var.keys)
+  triggers_replace = keyed_placement.x.result[each.key]
+}`)
+	w.Apply()
+	w.Set("keys", `["a", "c", "d"]`)
+	w.Plan().
+		Expect(each(replace, "terraform_data.stock", "c", "d").And(
+			each(destroy, "terraform_data.stock", "b"), each(destroy, subnet, "b"), actions{"keyed_placement.x": update})).
+		ExpectAfter("keyed_placement.x", "result", `{"a":"x","c":"y","d":"x"}`).
+		Settle()
+}

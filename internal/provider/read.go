@@ -23,6 +23,8 @@ func isBlank(text string) bool {
 	return strings.TrimSpace(text) == ""
 }
 
+func parseBool(v cty.Value) (bool, error) { return v.True(), nil }
+
 func parseText(v cty.Value) (string, error) {
 	if isBlank(v.AsString()) {
 		return "", problem.Newf("Blank value", "", "is blank. Give it a value, or remove it")

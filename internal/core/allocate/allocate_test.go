@@ -228,6 +228,13 @@ func TestPlacement(t *testing.T) {
 		{rules: placement("v w y x", 1), keys: "a c d e", fails: `"d" would have to move from x: that is at capacity, and "a" has the last place`},
 		{keys: "a c d e", movable: "a d", want: "a=x c=w d=v e=y"},
 	})
+	run(t, "repeats", []step[string]{
+		{rules: placement("x x y x z", allocate.Unlimited), keys: "a b c d e f g h", want: "a=x b=x c=y d=x e=z f=x g=x h=y"},
+		{keys: "a b d e f g h i", want: "a=x b=x d=x e=z f=x g=x h=y i=y"},
+		{rules: placement("z y x", allocate.Unlimited), keys: "a b d e", want: "a=x b=x d=x e=z"},
+		{rules: placement("x z x x", 1), keys: "a b d e", want: "a=x b=x d=x e=z"},
+		{keys: "a b d e f", fails: "1 place needed and 0 free"},
+	})
 	run(t, "devices", []step[string]{
 		{rules: placement("", 1), keys: "a", fails: "1 place needed and 0 free"},
 		{rules: placement("f g h", 1), keys: "a b", want: "a=f b=g"},

@@ -1,6 +1,7 @@
 package allocate
 
 import (
+	"cmp"
 	"container/heap"
 	"math"
 
@@ -11,43 +12,56 @@ import (
 const Unlimited = math.MaxInt64
 
 type placement struct {
-	order    map[string]int
+	// entries gives each target's positions in the list.
+	entries  map[string][]int
 	capacity int64
 }
 
-// Placement puts each key on the earliest target that has the fewest keys. The
-// targets are unique, and each takes up to capacity keys.
+// Placement puts each key on the earliest entry of targets that has the fewest keys, and
+// each entry takes up to capacity keys. A target that is listed several times fills its
+// entries in turn, so the first keys are placed as element(targets, index) would place them.
 func Placement(targets []string, capacity int64) Allocator[string] {
-	p := placement{make(map[string]int, len(targets)), capacity}
+	p := placement{make(map[string][]int, len(targets)), capacity}
 	for i, name := range targets {
-		p.order[name] = i
+		p.entries[name] = append(p.entries[name], i)
 	}
 	return p
 }
 
 func (p placement) Permit(_, name string) error {
-	if _, ok := p.order[name]; !ok {
+	if _, ok := p.entries[name]; !ok {
 		return problem.Errorf("targets", "that is not one of the targets")
 	}
 	return nil
 }
 
 func (p placement) NewPool() pool[string] {
-	pool := &targetPool{byName: make(map[string]*target, len(p.order)), queue: make(targetQueue, len(p.order))}
-	for name, i := range p.order {
-		// With equal loads, the targets' own order is already a heap.
-		t := &target{name: name, order: i, queued: i, room: p.capacity}
-		pool.byName[name], pool.queue[i] = t, t
+	pool := &targetPool{byName: make(map[string]*target, len(p.entries))}
+	for name, entries := range p.entries {
+		t := &target{name: name, entries: entries, queued: len(pool.queue), room: Unlimited}
+		if n := int64(len(entries)); p.capacity < Unlimited/n {
+			t.room = p.capacity * n
+		}
+		pool.byName[name], pool.queue = t, append(pool.queue, t)
 	}
+	heap.Init(&pool.queue)
 	return pool
 }
 
 type target struct {
-	name          string
-	order, queued int
+	name    string
+	entries []int
+	queued  int
 	// load counts live keys. Withheld places take up room as well.
 	load, room int64
 	latest     holding[string]
+}
+
+// nextEntry returns the position of the entry that the target's next key would go to,
+// and how many keys that entry has.
+func (t *target) nextEntry() (position int, load int64) {
+	n := int64(len(t.entries))
+	return t.entries[t.load%n], t.load / n
 }
 
 type targetPool struct {
@@ -98,14 +112,13 @@ type targetQueue []*target
 func (q targetQueue) Len() int { return len(q) }
 
 func (q targetQueue) Less(i, j int) bool {
-	switch a, b := q[i], q[j]; {
-	case (a.room > 0) != (b.room > 0):
+	a, b := q[i], q[j]
+	if (a.room > 0) != (b.room > 0) {
 		return a.room > 0
-	case a.load != b.load:
-		return a.load < b.load
-	default:
-		return a.order < b.order
 	}
+	positionA, loadA := a.nextEntry()
+	positionB, loadB := b.nextEntry()
+	return cmp.Or(cmp.Compare(loadA, loadB), cmp.Compare(positionA, positionB)) < 0
 }
 
 func (q targetQueue) Swap(i, j int) {
@@ -113,6 +126,6 @@ func (q targetQueue) Swap(i, j int) {
 	q[i].queued, q[j].queued = i, j
 }
 
-// heap.Fix never calls these.
+// heap.Init and heap.Fix never call these.
 func (targetQueue) Push(any) { panic("targets are fixed") }
 func (targetQueue) Pop() any { panic("targets are fixed") }
