@@ -84,9 +84,8 @@ func (c call) concat() *value {
 		result.order = all.order.or(c.expanded.order).joined()
 	case len(filled) > 1:
 		result.order = all.order.joined()
-		result.order.leading = filled[0].inPlace()
-		for _, later := range filled[1:] {
-			result.order.displaced = union(result.order.displaced, later.inPlace())
+		for _, v := range filled {
+			result.order.id = c.of("concat", result.order.id, v.ordering().id)
 		}
 	}
 	return result
@@ -154,7 +153,7 @@ func (c call) transpose() *value {
 }
 
 func (c call) setProduct() *value {
-	k, o := list, order{fixed: true}
+	k, o := list, order{fixed: true, derived: true}
 	var columns []part
 	var deciding traces
 	for i, column := range c.values {

@@ -1,7 +1,5 @@
 package position
 
-import "slices"
-
 // These functions pair the items of several lists by their positions.
 func init() {
 	register(2, call.zipMap, "zipmap")
@@ -10,24 +8,15 @@ func init() {
 }
 
 // pairing returns the position by which the items of two lists are paired, if it matters.
-// The functions that pair lists refuse unequal lengths, so where both are made alike, an
-// item can't go without its partner. It can where only one is cut to fit, where one is fixed,
-// where one is sorted by itself, and where both hold the same list, but at other places.
+// It doesn't where both have one order. Nor does it for two lists that stand as their user
+// wrote them: these functions refuse unequal lengths, so an item can't go without its partner.
 func (c call) pairing(one, other *value, oneArgument, otherArgument int) traces {
-	madeAlike := one.making == other.making && !one.displaces(other) && !other.displaces(one)
-	isAsWritten := func(v *value) bool { return !v.order.fixed && !v.order.sorted }
+	madeAlike := one.making == other.making
+	isAsWritten := func(v *value) bool { return !v.order.fixed && !v.order.sorted && !v.order.derived }
 	if one.ordering().id == other.ordering().id || (madeAlike && isAsWritten(one) && isAsWritten(other)) {
 		return nil
 	}
 	return c.pick(c.startIn(InOrder, one, oneArgument).all, other, c.at(otherArgument), false)
-}
-
-// inPlace returns the orders of the lists whose items have the same positions in v.
-func (v *value) inPlace() []identity { return union([]identity{v.ordering().id}, v.order.leading) }
-
-// displaces reports whether v holds a list's items at other positions than the other value does.
-func (v *value) displaces(other *value) bool {
-	return slices.ContainsFunc(other.inPlace(), func(id identity) bool { return slices.Contains(v.order.displaced, id) })
 }
 
 func (c call) zipMap() *value {

@@ -69,7 +69,7 @@ func (c call) slice() *value {
 	items, from, to := c.values[0], c.values[1], c.values[2]
 	result := items.holding(list, items.item()).dependingOn(c.pick(from.all.and(to.all).calculated(), items, c.at(0), false))
 	if !from.isZero() {
-		result.order.id, result.order.leading, result.order.displaced = 0, nil, union(items.order.displaced, items.inPlace())
+		result.order.id, result.order.derived = 0, true
 	}
 	toTheEnd := to.id == items.ordering().id
 	if toTheEnd && (from.isZero() || from.id == c.constant("1").id) {

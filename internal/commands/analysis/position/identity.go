@@ -50,13 +50,13 @@ type order struct {
 	grows bool
 	// sorted is true if the items don't stand as they were written, as in a set or the values of a map.
 	sorted bool
+	// derived is true if the items were filtered or put together, and so are not at the places
+	// where they were written.
+	derived bool
 	// single is true if there is at most one item.
 	single bool
 	// blocks lists the blocks whose instances the items are.
 	blocks []*Block
-	// leading has the orders of the lists that this one starts with, and displaced those of
-	// the lists that it holds at other positions than their own.
-	leading, displaced []identity
 }
 
 // rearranged returns the order of a collection that has the same items in other places.
@@ -67,7 +67,7 @@ func (o order) rearranged() order {
 
 // joined returns the order of a collection that is put together from ones of this order.
 func (o order) joined() order {
-	return order{fixed: o.isConstant(), sorted: o.sorted, blocks: o.blocks, displaced: o.displaced}
+	return order{fixed: o.isConstant(), sorted: o.sorted, derived: true, blocks: o.blocks}
 }
 
 func (o order) isConstant() bool { return o.fixed && !o.grows }
@@ -79,8 +79,7 @@ func (o order) or(other order) order {
 	}
 	return order{
 		id: o.id, fixed: o.fixed && other.fixed, grows: o.grows || other.grows, sorted: o.sorted || other.sorted,
-		single: o.single && other.single, blocks: union(o.blocks, other.blocks),
-		leading: union(o.leading, other.leading), displaced: union(o.displaced, other.displaced),
+		derived: o.derived || other.derived, single: o.single && other.single, blocks: union(o.blocks, other.blocks),
 	}
 }
 

@@ -1,6 +1,7 @@
 package position
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -44,7 +45,12 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, isPosition) {
 			result.making = cut
 		}
-		result.order = order{fixed: items.order.single, sorted: result.order.sorted, single: items.order.single, blocks: result.order.blocks}
+		result.order = order{fixed: items.order.single, sorted: result.order.sorted, derived: true, single: items.order.single, blocks: result.order.blocks}
+		if expr.KeyExpr == nil {
+			// The same test of the same list keeps the same items.
+			filter := fmt.Sprintf("%s: for %s, %s if %s", e.source.Address, expr.KeyVar, expr.ValVar, e.source.Spelling(expr.CondExpr.Range()))
+			result.order.id = e.of(filter, items.id, 0)
+		}
 	}
 	return result
 }

@@ -203,11 +203,14 @@ func (s *Scope) Fallback(variable Reference) hclsyntax.Expression {
 	return Argument(variable.Variable, "default")
 }
 
+// Spelling returns the whole source of a range in a module or a template.
+func (s *Scope) Spelling(r hcl.Range) []byte { return r.SliceBytes(s.tree.Files[r.Filename].Bytes) }
+
 // Excerpt returns the source of a range in a module or a template, on one line and cut
 // to a length that suits a message.
 func (s *Scope) Excerpt(r hcl.Range) string {
 	const longest = 80
-	content := r.SliceBytes(s.tree.Files[r.Filename].Bytes)
+	content := s.Spelling(r)
 	text := OneLine(strings.ToValidUTF8(string(content[:min(len(content), 8*longest)]), ""))
 	if utf8.RuneCountInString(text) > longest {
 		return string([]rune(text)[:longest]) + "…"
