@@ -45,7 +45,7 @@ func TestForms(t *testing.T) {
 				}
 			}
 			exit := 0
-			if strings.Contains(text, "\nleft: ") {
+			if strings.Contains(text, "\nleft: ") || strings.Contains(text, "\nremark: ") {
 				exit = 2
 			}
 			tftest.ExpectPhrases(t, w.Migrate(exit, flags...), "The new plan equals the old one")
@@ -92,8 +92,8 @@ func TestTheShiftIsGone(t *testing.T) {
 	tftest.ExpectPhrases(t, w.Migrate(0), "plan 1 of 3", "terraform_data.user: 3 instances, keyed by var.names", "3 moves and 1 new allocator", "Next, review")
 	w.Run("fmt", "-check")
 	expectUnchanged(t, w, func() { tftest.ExpectPhrases(t, w.Migrate(0), "There is nothing to rewrite") })
-	w.Step(tftest.Actions{"keyed_slots.user": tftest.Create})
+	w.Step(tftest.Actions{"keyed_slots.name": tftest.Create})
 
 	w.Set("names", `["ada", "edsger"]`)
-	w.Step(tftest.Actions{`terraform_data.user["grace"]`: tftest.Delete, "keyed_slots.user": tftest.Update})
+	w.Step(tftest.Actions{`terraform_data.user["grace"]`: tftest.Delete, "keyed_slots.name": tftest.Update})
 }

@@ -87,7 +87,7 @@ func generate(seed uint64, module string) *generator {
 	g.source.WriteString(`variable "on" { default = true }
 variable "zones" { default = ["a", "b"] }
 variable "devices" { default = ["f", "g", "h", "i", "j", "k", "l"] }
-variable "racks" { default = [{ row = 1 }, { row = 2 }] }
+variable "racks" { default = [{ name = "r1", row = 1 }, { name = "r2", row = 2 }] }
 variable "none" { default = [] }
 locals { how_many = length(var.items) }
 resource "terraform_data" "zone" {

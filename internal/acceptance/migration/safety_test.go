@@ -142,7 +142,7 @@ func TestInstallingAndInterrupts(t *testing.T) {
 	if plans := strings.Count(string(commands), "plan\n"); plans != 3 || strings.Contains(string(commands), "apply") {
 		t.Errorf("it ran:\n%s", commands)
 	}
-	w.Step(tftest.Actions{"keyed_slots.user": tftest.Create})
+	w.Step(tftest.Actions{"keyed_slots.name": tftest.Create})
 
 	missing := liveUsers(t)
 	tftest.Check(t, missing.Dir.Configure(strings.Replace(w.Read("cli.tfrc"), mirror, t.TempDir(), 1)))
@@ -160,12 +160,12 @@ func TestSharedCode(t *testing.T) {
 	w.Apply(staging)
 
 	tftest.ExpectPhrases(t, w.Migrate(0, "--shared", "--", staging), `the workspace "default"`, "Before the next apply of every other state")
-	w.Plan(staging).Expect(tftest.Actions{"keyed_slots.user": tftest.Create}).Apply()
+	w.Plan(staging).Expect(tftest.Actions{"keyed_slots.name": tftest.Create}).Apply()
 
 	w.Run("workspace", "select", "default")
 	w.Write("moved.tf", "")
 	w.Plan().AddMovedBlocks(0)
-	w.Step(tftest.Actions{"keyed_slots.user": tftest.Create})
+	w.Step(tftest.Actions{"keyed_slots.name": tftest.Create})
 }
 
 func TestModuleOutsideTheFolder(t *testing.T) {
@@ -181,5 +181,5 @@ func TestModuleOutsideTheFolder(t *testing.T) {
 		expectUnchanged(t, w, func() { tftest.ExpectPhrases(t, w.Migrate(1), "which is outside this folder", "--shared") })
 	})
 	w.Migrate(0, "--shared")
-	w.Step(tftest.Actions{"module.users.keyed_slots.user": tftest.Create})
+	w.Step(tftest.Actions{"module.users.keyed_slots.name": tftest.Create})
 }

@@ -8,14 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/registry"
 )
 
 func migrateCommand() *cobra.Command {
-	options := rewrite.Options{ProviderSource: registry.Source}
+	options := workflow.MigrateOptions{ProviderSource: registry.Source}
 	var keys []string
 	cmd := &cobra.Command{
 		Use:   "migrate [flags] [-- ARGS]",
@@ -49,18 +48,18 @@ the plans differed.`,
 	return cmd
 }
 
-func runMigrate(cmd *cobra.Command, options rewrite.Options) error {
+func runMigrate(cmd *cobra.Command, options workflow.MigrateOptions) error {
 	catchInterrupts(cmd)
 	r, err := workflow.Migrate(cmd.Context(), currentRoot(cmd), options)
 	switch {
 	case len(r.Proof.Differences) > 0:
 		printDisproof(cmd, r.Proof.Differences)
 	case err != nil:
-	case len(r.Rewrite.Questions) > 0:
-		printQuestions(cmd, r.Rewrite.Questions)
-	case len(r.Rewrite.Files) == 0:
+	case len(r.Questions) > 0:
+		printQuestions(cmd, r.Questions)
+	case len(r.Files) == 0:
 		cmd.Println("There is nothing to rewrite, and no file was changed.")
-		printLeft(cmd, r.Rewrite.Left)
+		printUnsettled(cmd, r.Decisions)
 	default:
 		printMigration(cmd, r)
 		if options.Shared {

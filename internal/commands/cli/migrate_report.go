@@ -7,14 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
-func printQuestions(cmd *cobra.Command, questions []rewrite.Question) {
+func printQuestions(cmd *cobra.Command, questions []decide.Question) {
 	for _, q := range questions {
-		cmd.Printf("%s: %s: %s\n", q.Position, q.Address, q.Text)
+		cmd.Printf("%s: %s: %s\n", source.Position(q.At), q.Address, q.Text)
 		for _, answer := range q.Answers {
 			cmd.Println(strings.TrimRight(fmt.Sprintf("  %s %s  %s", answer.Flag, flagValue(answer.Value), answer.Meaning), " "))
 		}
@@ -37,36 +38,41 @@ func printDisproof(cmd *cobra.Command, differences []string) {
 	cmd.Println("To migrate the other blocks, name them with --only, or put \"# keyed:ignore\" above the one at fault.")
 }
 
-func printLeft(cmd *cobra.Command, left []rewrite.Left) {
-	if len(left) > 0 {
-		cmd.Printf("\nLeft with a count, %s:\n", problem.Count(len(left), "block"))
+// printUnsettled prints all that still depends on an order.
+func printUnsettled(cmd *cobra.Command, d decide.Decisions) {
+	printVerdicts(cmd, "Left with a count, "+problem.Count(len(d.Left), "block"), d.Left)
+	printVerdicts(cmd, "The order of a list still matters in "+problem.Count(len(d.Remarks), "place"), d.Remarks)
+}
+
+func printVerdicts(cmd *cobra.Command, heading string, verdicts []decide.Verdict) {
+	if len(verdicts) > 0 {
+		cmd.Printf("\n%s:\n", heading)
 	}
-	for _, block := range left {
-		cmd.Printf("  %s: %s: %s.\n", block.Position, block.Address, strings.TrimSuffix(block.Reason, "."))
+	for _, v := range verdicts {
+		cmd.Printf("  %s: %s: %s.\n", source.Position(v.At), v.Address, strings.TrimSuffix(v.Reason, "."))
 	}
 }
 
 func printMigration(cmd *cobra.Command, r workflow.MigrateResult) {
-	result, comparison := r.Rewrite, r.Proof
-	cmd.Printf("Rewrote %s:\n", problem.Count(len(result.Rewritten), "block"))
-	for _, block := range result.Rewritten {
-		cmd.Printf("  %s: %s, keyed by %s\n", block.Address, problem.Count(block.Instances, "instance"), block.KeyList)
+	cmd.Printf("Rewrote %s:\n", problem.Count(len(r.Rewritten), "block"))
+	for _, block := range r.Rewritten {
+		cmd.Printf("  %s: %s\n", block.Address, block.Reason)
 	}
-	cmd.Printf("\nWrote %s:\n", problem.Count(len(result.Files), "file"))
-	for _, file := range result.Files {
+	cmd.Printf("\nWrote %s:\n", problem.Count(len(r.Files), "file"))
+	for _, file := range r.Files {
 		cmd.Println("  " + file.Path)
 	}
 	cmd.Printf("\nThe new plan equals the old one, apart from %s and %s.\n",
-		problem.Count(result.Moves.Len(), "move"), problem.Count(len(comparison.Allocators), "new allocator"))
-	if len(comparison.Pending) > 0 {
+		problem.Count(r.Moves.Len(), "move"), problem.Count(len(r.Proof.Allocators), "new allocator"))
+	if len(r.Proof.Pending) > 0 {
 		cmd.Printf("Both plans also change %s. If that is a shift, don't apply it: restore the files, undo the edit to the list, and migrate first.\n",
-			problem.Count(len(comparison.Pending), "object"))
-		printSome(cmd, comparison.Pending)
+			problem.Count(len(r.Proof.Pending), "object"))
+		printSome(cmd, r.Proof.Pending)
 	}
-	for _, note := range result.Notes {
+	for _, note := range r.Notes {
 		cmd.Println(note)
 	}
-	printLeft(cmd, result.Left)
+	printUnsettled(cmd, r.Decisions)
 
 	cmd.Printf("\nNext, review the changes and run \"%s apply\". Edit no list before that apply: the allocators take their first values from today's order.\n", filepath.Base(r.Program))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
@@ -19,7 +19,7 @@ import (
 // evaluate stands in for the plan that shows the probes, in one module instance and
 // those below it. Every resource has an id and an output, and every data source has
 // its arguments.
-func evaluate(t *testing.T, m *source.Module, path address.Address, arguments map[string]cty.Value, probes map[string][]byte) (instances []rewrite.Instance) {
+func evaluate(t *testing.T, m *source.Module, path address.Address, arguments map[string]cty.Value, probes map[string][]byte) (instances []*facts.Instance) {
 	t.Helper()
 	scope := moduleScope(m, arguments)
 	if probe := probes[m.Dir]; probe != nil {
@@ -28,7 +28,7 @@ func evaluate(t *testing.T, m *source.Module, path address.Address, arguments ma
 		if !ok || diags.HasErrors() {
 			t.Fatalf("%s\n%s", diags, probe)
 		}
-		instance := rewrite.Instance{Address: path, Values: map[string]cty.Value{}, Sensitive: map[string]bool{}}
+		instance := &facts.Instance{Dir: m.Dir, Address: path, Values: map[string]cty.Value{}, Sensitive: map[string]bool{}}
 		for name, v := range valueOf(source.Argument(body.Blocks[0].Body, "input"), scope).AsValueMap() {
 			instance.Sensitive[name] = v.ContainsMarked()
 			if v, _ = v.UnmarkDeep(); v.IsKnown() && !v.IsNull() && v.Type().IsSetType() {
@@ -151,6 +151,7 @@ func (names tree) value() cty.Value {
 var functions = map[string]function.Function{
 	"can": tryfunc.CanFunc, "try": tryfunc.TryFunc, "concat": stdlib.ConcatFunc, "element": stdlib.ElementFunc,
 	"keys": stdlib.KeysFunc, "values": stdlib.ValuesFunc, "min": stdlib.MinFunc, "max": stdlib.MaxFunc, "range": stdlib.RangeFunc,
+	"floor": stdlib.FloorFunc, "coalesce": stdlib.CoalesceFunc, "setproduct": stdlib.SetProductFunc, "lookup": stdlib.LookupFunc,
 	"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc,
 	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 	// Terraform's length takes objects too.

@@ -15,7 +15,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/render"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
@@ -78,7 +80,7 @@ func TestLineEndingsAreKept(t *testing.T) {
 	}
 }
 
-func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, rewrite.Options) {
+func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, decide.Options) {
 	t.Helper()
 	archive, err := txtar.ParseFile(path)
 	check(t, err)
@@ -88,7 +90,7 @@ func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, rewrite.
 			files[file.Name] = &fstest.MapFile{Data: file.Data}
 		}
 	}
-	options := rewrite.Options{ProviderSource: "example/keyed", Keys: map[string]string{}}
+	options := decide.Options{Keys: map[string]string{}}
 	for line := range strings.Lines(string(archive.Comment)) {
 		switch name, value, _ := strings.Cut(strings.TrimSpace(line), " "); name {
 		case "--only":
@@ -118,35 +120,52 @@ func compactMoves(content []byte) []byte {
 
 var movedBlock = regexp.MustCompile(`moved \{\n  from = (.*)\n  to   = (.*)\n\}\n\n?`)
 
-func rewritten(t *testing.T, files fstest.MapFS, options rewrite.Options) (*rewrite.Result, error) {
-	t.Helper()
-	config, err := source.Load(files, ".")
-	if err != nil {
-		return &rewrite.Result{}, err
-	}
-	migration, err := rewrite.New(config, options)
-	if err != nil {
-		return &rewrite.Result{}, err
-	}
-	return migration.Rewrite(evaluate(t, config.Root(), nil, nil, migration.Probes()))
+// outcome is the result of all three steps.
+type outcome struct {
+	decide.Decisions
+	Files []render.File
 }
 
-func report(result *rewrite.Result, err error) string {
+func rewritten(t *testing.T, files fstest.MapFS, options decide.Options) (outcome, error) {
+	t.Helper()
+	config, err := source.NewReader(files).Load(".")
+	if err != nil {
+		return outcome{}, err
+	}
+	selection, err := options.Select(config)
+	if err != nil {
+		return outcome{}, err
+	}
+	src := facts.Read(config)
+	state := facts.State{Instances: evaluate(t, config.Root(), nil, nil, src.Probes(selection.NeedsValues))}
+	decisions, err := decide.Decide(src, []facts.State{state}, selection)
+	if err != nil {
+		return outcome{}, err
+	}
+	edits, moves := render.Source(config, decisions, "example/keyed"), render.MovesOf(decisions, state)
+	moves.Write(config.Root(), edits)
+	return outcome{*decisions, edits.Files()}, nil
+}
+
+func report(result outcome, err error) string {
 	var b strings.Builder
 	if err != nil {
 		fmt.Fprintln(&b, "error:", err)
 	}
 	for _, q := range result.Questions {
-		fmt.Fprintf(&b, "question: %s: %s: %s\n", q.Position, q.Address, q.Text)
+		fmt.Fprintf(&b, "question: %s: %s: %s\n", source.Position(q.At), q.Address, q.Text)
 		for _, answer := range q.Answers {
 			fmt.Fprintln(&b, " ", answer.Flag, answer.Value)
 		}
 	}
-	for _, block := range result.Rewritten {
-		fmt.Fprintf(&b, "rewritten: %s, %d by %s\n", block.Address, block.Instances, block.KeyList)
+	for _, v := range result.Rewritten {
+		fmt.Fprintf(&b, "rewritten: %s, %s\n", v.Address, v.Reason)
 	}
-	for _, block := range result.Left {
-		fmt.Fprintf(&b, "left: %s: %s: %s\n", block.Position, block.Address, block.Reason)
+	for _, v := range result.Left {
+		fmt.Fprintf(&b, "left: %s: %s: %s\n", source.Position(v.At), v.Address, v.Reason)
+	}
+	for _, v := range result.Remarks {
+		fmt.Fprintf(&b, "remark: %s: %s: %s\n", source.Position(v.At), v.Address, v.Reason)
 	}
 	for _, note := range result.Notes {
 		fmt.Fprintln(&b, "note:", note)

@@ -7,16 +7,29 @@ import (
 	"fmt"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/render"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
+// MigrateOptions are the user's choices.
+type MigrateOptions struct {
+	decide.Options
+	// ProviderSource is the provider's address, for a configuration that doesn't yet require it.
+	ProviderSource string
+}
+
 // MigrateResult is what became of a migration.
 type MigrateResult struct {
-	// Rewrite has the questions, or else the new files and the blocks that were left.
-	Rewrite rewrite.Result
+	// Decisions has the questions, or else what becomes of each block.
+	decide.Decisions
+	// Files lists the files that are new or changed.
+	Files []render.File
+	Moves render.Moves
 	// Proof compares the plans from before and after. If it has differences, the new
 	// files were not kept.
 	Proof proof.Comparison
@@ -30,13 +43,13 @@ type MigrateResult struct {
 
 // NeedsAttention reports whether any block that depends on a position still does.
 func (r MigrateResult) NeedsAttention() bool {
-	return len(r.Rewrite.Questions) > 0 || len(r.Rewrite.Left) > 0 || len(r.Proof.Differences) > 0
+	return len(r.Questions) > 0 || len(r.Left) > 0 || len(r.Remarks) > 0 || len(r.Proof.Differences) > 0
 }
 
 // Migrate rewrites counted blocks to use keys, and keeps the new files only if a plan
 // proves them. It makes three plans: of the configuration as it is, with the probes in
 // it, and as rewritten. With an error, the result still says how far it came.
-func Migrate(ctx context.Context, root Root, options rewrite.Options) (MigrateResult, error) {
+func Migrate(ctx context.Context, root Root, options MigrateOptions) (MigrateResult, error) {
 	m := migration{root: root, options: options}
 	err := m.steps(ctx)
 	return m.result, err
@@ -45,7 +58,7 @@ func Migrate(ctx context.Context, root Root, options rewrite.Options) (MigrateRe
 // migration is one run of [Migrate].
 type migration struct {
 	root      Root
-	options   rewrite.Options
+	options   MigrateOptions
 	terraform Terraform
 	result    MigrateResult
 }
@@ -55,16 +68,17 @@ func (m *migration) steps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	candidates, err := rewrite.New(config, m.options)
+	selection, err := m.options.Select(config)
 	if err != nil {
 		return err
 	}
+	src := facts.Read(config)
 
 	// The plan to compare with and the values of the lists take a plan each, because a
 	// probe is a pending change, which can put off a data source.
 	var before *plan.Plan
-	var lists []rewrite.Instance
-	if probes := candidates.Probes(); len(probes) > 0 {
+	var state facts.State
+	if probes := src.Probes(selection.NeedsValues); len(probes) > 0 {
 		if err := m.findTerraform(ctx); err != nil {
 			return err
 		}
@@ -74,18 +88,22 @@ func (m *migration) steps(ctx context.Context) error {
 		if before, err = m.planAsItIs(ctx); err != nil {
 			return err
 		}
-		if lists, err = m.readLists(ctx, probes); err != nil {
+		if state, err = m.readLists(ctx, config, before, probes); err != nil {
 			return err
 		}
 	}
 
-	rewritten, err := candidates.Rewrite(lists)
+	decisions, err := decide.Decide(src, []facts.State{state}, selection)
 	if err != nil {
 		return err
 	}
-	if m.result.Rewrite = *rewritten; len(rewritten.Files) == 0 {
+	if m.result.Decisions = *decisions; len(decisions.Modules) == 0 {
 		return nil
 	}
+	edits := render.Source(config, decisions, m.options.ProviderSource)
+	m.result.Moves = render.MovesOf(decisions, state)
+	m.result.Moves.Write(config.Root(), edits)
+	m.result.Files = edits.Files()
 	if err := m.checkFilesOutside(); err != nil {
 		return err
 	}
@@ -146,23 +164,24 @@ func (m *migration) planAsItIs(ctx context.Context) (*plan.Plan, error) {
 	return before, nil
 }
 
-func (m *migration) readLists(ctx context.Context, probes map[string][]byte) ([]rewrite.Instance, error) {
+func (m *migration) readLists(ctx context.Context, config *source.Config, before *plan.Plan, probes map[string][]byte) (facts.State, error) {
 	m.root.Say("Reading the lists (plan 2 of 3).")
 	shown, failure := m.terraform.PlanWithBlocks(ctx, probes, "-refresh=false")
 	probed, err := plan.Decode(shown)
 	if err != nil {
-		return nil, cmp.Or(failure, cantRead("the plan", err))
+		return facts.State{}, cmp.Or(failure, cantRead("the plan", err))
 	}
 	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
-	if lists := rewrite.ReadProbes(probed); len(lists) > 0 {
-		return lists, nil
+	state := facts.ReadState(config, before, probed)
+	if len(state.Instances) > 0 {
+		return state, nil
 	}
-	return nil, failure
+	return state, failure
 }
 
 // checkFilesOutside takes a file outside the root module's folder for shared code.
 func (m *migration) checkFilesOutside() error {
-	for _, file := range m.result.Rewrite.Files {
+	for _, file := range m.result.Files {
 		if file.Before == nil {
 			continue
 		}
@@ -176,7 +195,7 @@ func (m *migration) checkFilesOutside() error {
 }
 
 func (m *migration) write(edit *run.Edit) error {
-	for _, file := range m.result.Rewrite.Files {
+	for _, file := range m.result.Files {
 		if err := m.root.Files.Write(edit, file.Path, file.Before, file.After); err != nil {
 			return err
 		}
@@ -203,7 +222,7 @@ func (m *migration) prove(ctx context.Context, edit *run.Edit, before *plan.Plan
 	case err != nil:
 		return proof.Comparison{}, err
 	}
-	return proof.Compare(before, after, m.result.Rewrite.Moves.NewAddress)
+	return proof.Compare(before, after, m.result.Moves.NewAddress)
 }
 
 // plan makes a plan, which must not fail.

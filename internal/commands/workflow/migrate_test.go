@@ -7,7 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan/plantest"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
@@ -55,10 +55,9 @@ func (f *fake) moveOutside(t *testing.T) {
 	f.plans = threePlans(t, "module.m.")
 }
 
-func (f *fake) migrate(t *testing.T, options rewrite.Options) (workflow.MigrateResult, error) {
+func (f *fake) migrate(t *testing.T, options decide.Options) (workflow.MigrateResult, error) {
 	t.Helper()
-	options.ProviderSource = "example/keyed"
-	return workflow.Migrate(t.Context(), f.root(), options)
+	return workflow.Migrate(t.Context(), f.root(), workflow.MigrateOptions{Options: options, ProviderSource: "example/keyed"})
 }
 
 func (f *fake) expectMigrated(t *testing.T, r workflow.MigrateResult, err error) {
@@ -68,14 +67,14 @@ func (f *fake) expectMigrated(t *testing.T, r workflow.MigrateResult, err error)
 	expect(t, "restored", r.Restored, false)
 	expect(t, "moved blocks", strings.Count(f.contents()["moved.tf"], "moved {"), 2)
 	expect(t, "the lock file", f.contents()[lockFile], "keyed")
-	for _, file := range r.Rewrite.Files {
+	for _, file := range r.Files {
 		expect(t, file.Path, f.contents()[file.Path], string(file.After))
 	}
 }
 
 func TestMigrate(t *testing.T) {
 	f := migratable(t)
-	r, err := f.migrate(t, rewrite.Options{})
+	r, err := f.migrate(t, decide.Options{})
 	f.expectMigrated(t, r, err)
 	expect(t, "attention", r.NeedsAttention(), false)
 	expect(t, "program", r.Program, "tf")
@@ -99,7 +98,7 @@ func TestMigrateGoesOnDespite(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := migratable(t)
 			setUp(f)
-			r, err := f.migrate(t, rewrite.Options{})
+			r, err := f.migrate(t, decide.Options{})
 			f.expectMigrated(t, r, err)
 		})
 	}
@@ -109,7 +108,7 @@ func TestMigrateSharedCode(t *testing.T) {
 	f := migratable(t)
 	f.moveOutside(t)
 	f.workspaces = []string{"staging"}
-	r, err := f.migrate(t, rewrite.Options{Shared: true})
+	r, err := f.migrate(t, decide.Options{Shared: true})
 	f.expectMigrated(t, r, err)
 	expect(t, "shared with", r.SharedWith, []string{`the workspace "staging"`, "any other root module that uses linked/main.tf, which is outside this folder"})
 }
@@ -125,9 +124,9 @@ resource "x" "link" {
 func TestMigrateLeavesOneBlockAndRewritesAnother(t *testing.T) {
 	f := migratable(t)
 	f.set("ring.tf", ring)
-	r, err := f.migrate(t, rewrite.Options{})
+	r, err := f.migrate(t, decide.Options{})
 	f.expectMigrated(t, r, err)
-	expect(t, "blocks left", len(r.Rewrite.Left), 1)
+	expect(t, "blocks left", len(r.Left), 1)
 	expect(t, "attention", r.NeedsAttention(), true)
 }
 
@@ -136,7 +135,7 @@ func TestMigrateNeedsNoCLIWithNothingToRewrite(t *testing.T) {
 		f := newFake()
 		f.set("main.tf", source)
 		f.set("more.tf.json", "{}")
-		r, err := f.migrate(t, rewrite.Options{})
+		r, err := f.migrate(t, decide.Options{})
 		expectError(t, err, "")
 		expect(t, "calls", f.calls, nil)
 		expect(t, "remarks", f.said, []string{"more.tf.json is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand."})
@@ -155,9 +154,9 @@ func TestMigrateAsksBeforeItWrites(t *testing.T) {
 	f := migratable(t)
 	f.set("main.tf", strings.Replace(countedDisks, "}", "  zone  = element(var.zones, count.index)\n}", 1))
 	f.plans[1] = shows(t, probed("", `["a", "b"], "var.zones": ["east", "west"]`))
-	r, err := f.migrate(t, rewrite.Options{})
+	r, err := f.migrate(t, decide.Options{})
 	expectError(t, err, "")
-	expect(t, "questions", len(r.Rewrite.Questions), 1)
+	expect(t, "questions", len(r.Questions), 1)
 	expect(t, "attention", r.NeedsAttention(), true)
 	f.expectNothingWritten(t, r)
 }
@@ -190,7 +189,7 @@ func TestMigrateRefusesBeforeItWrites(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := migratable(t)
 			c.setUp(f)
-			r, err := f.migrate(t, rewrite.Options{})
+			r, err := f.migrate(t, decide.Options{})
 			expectError(t, err, c.error)
 			f.expectNothingWritten(t, r)
 		})
@@ -199,7 +198,7 @@ func TestMigrateRefusesBeforeItWrites(t *testing.T) {
 
 func TestMigrateChecksItsOptionsBeforeItPlans(t *testing.T) {
 	f := migratable(t)
-	_, err := f.migrate(t, rewrite.Options{Only: []string{"x.disc"}})
+	_, err := f.migrate(t, decide.Options{Only: []string{"x.disc"}})
 	expectError(t, err, `did you mean "x.disk"`)
 	expect(t, "calls", f.calls, nil)
 }
@@ -229,7 +228,7 @@ func TestMigrateRestoresEveryFile(t *testing.T) {
 			f := migratable(t)
 			c.setUp(f)
 			before := f.contents()
-			r, err := f.migrate(t, rewrite.Options{})
+			r, err := f.migrate(t, decide.Options{})
 			expectError(t, err, c.error)
 			expect(t, "differences", strings.Join(r.Proof.Differences, "\n"), c.difference)
 			expect(t, "attention", r.NeedsAttention(), c.difference != "")
@@ -243,7 +242,7 @@ func TestMigrateRestoresEveryFile(t *testing.T) {
 func TestMigrateRestoresWhatItCan(t *testing.T) {
 	f := migratable(t)
 	f.plans[2].err, f.fails["restore moved.tf"] = failure("Invalid index"), errors.New("read-only")
-	r, err := f.migrate(t, rewrite.Options{})
+	r, err := f.migrate(t, decide.Options{})
 	expectError(t, err, "some files could not be restored. Restore them from version control: read-only")
 	expect(t, "restored", r.Restored, false)
 	expect(t, "differences", len(r.Proof.Differences), 1)

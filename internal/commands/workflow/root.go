@@ -45,7 +45,9 @@ type Files interface {
 
 // LoadSource reads a module and its local modules, and names what it passes over.
 func LoadSource(files source.FS, dir string, say func(sentence string)) (*source.Config, error) {
-	config, err := source.Load(files, dir)
+	reader := source.NewReader(files)
+	reader.DataDir = run.DataDir()
+	config, err := reader.Load(dir)
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func (s *scope) instances(reference source.Reference) *value {
 	}
 	return s.once(definition{b.Name, strings.TrimSuffix("."+output, ".")}, b.DefRange(), func() *value {
 		r := s.repetition(b)
-		instance := s.instance(b, r.env, output)
+		instance := r.env.markInstance(s.instance(b, r.env, output), b)
 		switch r.kind {
 		case list:
 			instance = collection(list, nil, instance).inOrder(r.order)
@@ -78,7 +78,7 @@ func (s *scope) instances(reference source.Reference) *value {
 			instance = instance.with(func(v *value) { v.instanceOf = s.block(b) })
 			instance = collection(mapping, nil, instance).inOrder(r.order).keyedBy(r.positions)
 		}
-		return instance.named(r.id).through(b.DefRange(), b.Name)
+		return s.marked(instance, mark{referred, b}).named(r.id).through(b.DefRange(), b.Name)
 	})
 }
 

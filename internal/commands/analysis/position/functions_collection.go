@@ -49,7 +49,9 @@ func (c call) lookupKey() *value {
 	return v
 }
 
-func (c call) toList() *value { return c.values[0].with(func(v *value) { v.kind = list }) }
+func (c call) toList() *value {
+	return c.values[0].with(func(v *value) { v.order.sorted, v.kind = v.isSorted(), list })
+}
 
 func (c call) toMap() *value {
 	c.noteMap(c.values[0])

@@ -49,7 +49,7 @@ func (c call) address() *value {
 	v := c.formatted()
 	for i, argument := range c.values {
 		if lengths := argument.size.lengths; len(lengths) > 0 && !slices.ContainsFunc(argument.all, trace.isNumber) {
-			start := &Start{Kind: Length, List: lengths[0].list}
+			start := &Start{Kind: Length, List: lengths[0].list, order: order{id: lengths[0].id}}
 			v = v.dependingOn(c.begin(start, c.at(i), "starts as the length of "+start.List).all.written())
 		}
 	}

@@ -57,6 +57,8 @@ type order struct {
 	single bool
 	// blocks lists the blocks whose instances the items are.
 	blocks []*Block
+	// from lists the orders of the collections that it takes its items from, if it is made from any.
+	from []identity
 }
 
 // rearranged returns the order of a collection that has the same items in other places.
@@ -75,11 +77,11 @@ func (o order) isConstant() bool { return o.fixed && !o.grows }
 // or returns the order of a collection that has either order.
 func (o order) or(other order) order {
 	if o.id != other.id {
-		o.id = 0
+		o.id, o.from = 0, union(o.sources(), other.sources())
 	}
 	return order{
 		id: o.id, fixed: o.fixed && other.fixed, grows: o.grows || other.grows, sorted: o.sorted || other.sorted,
-		derived: o.derived || other.derived, single: o.single && other.single, blocks: union(o.blocks, other.blocks),
+		derived: o.derived || other.derived, single: o.single && other.single, blocks: union(o.blocks, other.blocks), from: o.from,
 	}
 }
 

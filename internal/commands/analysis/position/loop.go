@@ -45,7 +45,7 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, isPosition) {
 			result.making = cut
 		}
-		result.order = order{fixed: items.order.single, sorted: result.order.sorted, derived: true, single: items.order.single, blocks: result.order.blocks}
+		result.order = order{fixed: items.order.single, sorted: result.order.sorted, derived: true, single: items.order.single, blocks: result.order.blocks}.madeFrom(items)
 		if expr.KeyExpr == nil {
 			// The same test of the same list keeps the same items.
 			filter := fmt.Sprintf("%s: for %s, %s if %s", e.source.Address, expr.KeyVar, expr.ValVar, e.source.Spelling(expr.CondExpr.Range()))

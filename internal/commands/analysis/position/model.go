@@ -111,6 +111,9 @@ const (
 	Stored
 	// Length is the length of a list, where it decides a network's range or a host's address.
 	Length
+	// Constant is a number that is written out, and picks from a list of plain values, but
+	// for its first and last item. Only [AnalyzeWithConstants] follows it.
+	Constant
 )
 
 // End is what a position has become when it reaches a block.

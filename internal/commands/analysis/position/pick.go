@@ -42,7 +42,11 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 		item = items.item().named(e.of("[]", items.id, key.id)).dependingOn(e.choose(items, key, at, wraps))
 	}
 	if e.isStoredPosition(items, key, wraps) {
-		start := &Start{Kind: Stored, List: e.source.Excerpt(at), order: order{fixed: true}}
+		k := Stored
+		if key.isConstant && len(items.order.blocks) == 0 {
+			k = Constant
+		}
+		start := &Start{Kind: k, List: e.source.Excerpt(at), order: order{fixed: true}}
 		number := e.begin(start, at, "starts as a fixed or stored number")
 		item = item.dependingOn(e.pick(number.all, items, at, false))
 	}
@@ -61,7 +65,7 @@ func (e env) isStoredPosition(items, key *value, wraps bool) bool {
 	}
 	// In a list of plain values, a constant or an allocator's number asks for that very place,
 	// unless it wraps around, which makes the place depend on the list's length.
-	asksForPlace := key.isConstant || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
+	asksForPlace := (key.isConstant && !e.followsConstants) || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
 	return !items.order.fixed && !items.isPieces && !asksForPlace
 }
 

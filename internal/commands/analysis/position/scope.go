@@ -11,9 +11,22 @@ import (
 )
 
 // Analyze returns the model of a root module and of all that it calls.
-func Analyze(root *source.Scope) *Model {
+func Analyze(root *source.Scope) *Model { return newAnalysis().model(root) }
+
+// AnalyzeWithConstants is [Analyze], with the flows that start at a [Constant] too.
+func AnalyzeWithConstants(root *source.Scope) *Model {
+	a := newAnalysis()
+	a.followsConstants = true
+	return a.model(root)
+}
+
+func newAnalysis() *analysis {
 	a := &analysis{identities: identities{derived: map[derivation]identity{}}, texts: map[string]*value{}, noPositions: map[identity]bool{}}
 	a.scopes = map[*source.Scope]*scope{}
+	return a
+}
+
+func (a *analysis) model(root *source.Scope) *Model {
 	a.newScope(root, nil, nil).findEnds()
 	a.Flows = slices.DeleteFunc(a.Flows, a.startsAtKey)
 	a.findCauses()
@@ -31,7 +44,10 @@ type analysis struct {
 	// texts holds the value of each constant.
 	texts map[string]*value
 	// noPositions holds the collections that are used as maps, and the keys that are used as names.
-	noPositions map[identity]bool
+	noPositions      map[identity]bool
+	followsConstants bool
+	// marks is nil unless the analysis is for [Origins].
+	marks map[*Start]mark
 }
 
 // scope gives the names of a module their values, each when it is first asked for.
@@ -104,7 +120,7 @@ func (s *scope) resolve(steps hcl.Traversal) (*value, hcl.Traversal) {
 		}), r.Rest
 	case r.Variable != nil:
 		return s.once(definition{"var.", r.Name}, r.Variable.Range(), func() *value {
-			return s.input(r).convertedTo(declaredType(r.Variable)).named(s.fresh())
+			return s.markVariable(s.input(r).convertedTo(declaredType(r.Variable)), r.Variable).named(s.fresh())
 		}), r.Rest
 	case r.Block != nil:
 		return s.instances(r), r.Rest

@@ -249,6 +249,6 @@ func (v *value) key() *value {
 func (v *value) holding(k kind, item *value) *value {
 	result := collection(k, nil, item).dependingOn(v.whole)
 	result.order, result.making, result.isPieces = v.ordering(), v.making, v.isPieces
-	result.order.sorted = v.order.sorted || v.kind == mapping
+	result.order.sorted = v.isSorted()
 	return result
 }

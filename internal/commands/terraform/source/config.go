@@ -13,15 +13,15 @@ import (
 // folder is in it once, however often it is called, because that is how it is edited.
 type Config struct {
 	Modules []*Module
-	// Unread lists the files and the local modules that were passed over.
+	// Scopes lists the root, and then every call of a module, installed ones too.
+	Scopes []*Scope
+	// Unread lists the files and the modules that were passed over.
 	Unread []Unread
 }
 
-// Load reads the module in dir, and every module that it calls by a relative path.
-// It is an error if any of them doesn't parse.
-func Load(fsys FS, dir string) (*Config, error) {
-	r := NewReader(fsys)
-	r.localOnly = true
+// Load reads the module in dir, and every module that it calls. It is an error if any
+// of them doesn't parse.
+func (r *Reader) Load(dir string) (*Config, error) {
 	root, err := r.Read(dir)
 	if err != nil {
 		return nil, err
@@ -39,16 +39,18 @@ func Load(fsys FS, dir string) (*Config, error) {
 	return config, nil
 }
 
-// add puts a scope's module in the configuration, and then those that it calls.
+// add puts a scope and its module in the configuration, and then those that it calls.
 func (c *Config) add(s *Scope) {
-	if !slices.Contains(c.Modules, s.Module) {
+	if c.Scopes = append(c.Scopes, s); !s.Installed && !slices.Contains(c.Modules, s.Module) {
 		c.Modules, s.Module.Address = append(c.Modules, s.Module), s.Address
 	}
 	for _, call := range s.Blocks {
 		switch child := s.Children[call]; {
 		case child == nil:
+		case child.Installed:
+			c.add(child)
 		case call.Child == nil:
-			call.Child, child.callers = child.Module, append(child.callers, call)
+			call.Child = child.Module
 			c.add(child)
 		case call.Child == child.Module:
 			c.add(child)
@@ -61,12 +63,15 @@ func (c *Config) add(s *Scope) {
 // Root returns the root module.
 func (c *Config) Root() *Module { return c.Modules[0] }
 
+// Find is [Module.Find] from the root.
+func (c *Config) Find(address hcl.Traversal) []*Block { return c.Root().Find(address) }
+
 // Find returns the module calls that lead to an address, and then the block that it
 // names. Instance keys are ignored. It returns nil if there is no such block.
-func (c *Config) Find(address hcl.Traversal) []*Block {
+func (m *Module) Find(address hcl.Traversal) []*Block {
 	var found []*Block
 	address = slices.DeleteFunc(slices.Clone(address), func(step hcl.Traverser) bool { return StepName(step) == "" })
-	for m := c.Root(); len(address) > 0; m = found[len(found)-1].Child {
+	for ; len(address) > 0; m = found[len(found)-1].Child {
 		if m == nil {
 			return nil
 		}

@@ -111,6 +111,14 @@ func Call(node hclsyntax.Node, names ...string) []hclsyntax.Expression {
 	return nil
 }
 
+// IsLength reports whether a node is a call of length.
+func IsLength(node hclsyntax.Node) bool { return len(Call(node, "length")) == 1 }
+
+// DeclaredType returns the type constraint of an expression that is a whole variable, or nil.
+func (m *Module) DeclaredType(expr hclsyntax.Expression) hclsyntax.Expression {
+	return Argument(m.variables[NameIn(m.Resolve(expr), "var")], "type")
+}
+
 // Integer returns the value of a whole number that is written out, in quotes or not.
 func Integer(expr hclsyntax.Expression) (int, bool) {
 	switch expr := Unwrap(expr).(type) {

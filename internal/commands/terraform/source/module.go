@@ -23,7 +23,6 @@ type Module struct {
 
 	// broken is true if a file did not parse.
 	broken    bool
-	callers   []*Block
 	files     map[string]*File
 	blocks    map[string]*Block
 	locals    map[string]hclsyntax.Expression

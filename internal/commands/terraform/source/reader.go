@@ -36,9 +36,7 @@ type Reader struct {
 	// Files holds every file that was parsed, so that an error can be shown with its line.
 	Files map[string]*hcl.File
 
-	fsys FS
-	// localOnly leaves out the modules that init installs.
-	localOnly bool
+	fsys      FS
 	modules   map[string]*Module
 	reached   map[string]bool
 	templates map[string]hclsyntax.Expression

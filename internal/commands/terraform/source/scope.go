@@ -148,7 +148,6 @@ func (s *Scope) locate(call *Block, key string) (dir string, installed bool) {
 		s.tree.passOver(call.DefRange(), call.Name+" was not read, because its source is not a constant. Run init, or give the variables in it a default.")
 	case isLocal(source):
 		return s.tree.localDir(s.Dir, source), false
-	case s.tree.localOnly:
 	case recorded:
 		return within(s.tree.root, record.Dir), true
 	default:

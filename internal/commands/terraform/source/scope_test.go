@@ -23,7 +23,7 @@ func TestModulesThatEachCallTheNextTwiceReachTheLimit(t *testing.T) {
 }
 
 func TestLoadReadsOrNamesASourceThatIsAVariable(t *testing.T) {
-	config, err := source.Load(fstest.MapFS{
+	config, err := source.NewReader(fstest.MapFS{
 		"main.tf": {Data: []byte(`
 variable "known" { default = "./a" }
 variable "open" {}
@@ -32,14 +32,14 @@ module "open" { source = var.open }
 module "remote" { source = "acme/network/aws" }
 `)},
 		"a/main.tf": {},
-	}, ".")
+	}).Load(".")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if len(config.Modules) != 2 || config.Modules[1].Address != "module.known" {
 		t.Errorf("got the modules %v", config.Modules)
 	}
-	if len(config.Unread) != 1 || !strings.HasPrefix(config.Unread[0].String(), "main.tf:5: module.open was not read") {
+	if len(config.Unread) != 2 || !strings.HasPrefix(config.Unread[0].String(), "main.tf:5: module.open was not read") {
 		t.Errorf("got as unread %v", config.Unread)
 	}
 }

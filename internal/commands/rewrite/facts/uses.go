@@ -1,7 +1,8 @@
-package counted
+package facts
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,6 +24,10 @@ type Lookup struct {
 	Wraps bool
 	// Modulus is the right side of a %, unless that is the list's own length.
 	Modulus hclsyntax.Expression
+	// Divisor is the n of floor(count.index / n), by which a product picks from its outer list.
+	Divisor hclsyntax.Expression
+	// CutFrom is M if the list is slice(M, 0, n) for an n that depends on a length.
+	CutFrom hclsyntax.Expression
 	// Choice is set if the index is either count.index or 0, by a condition.
 	Choice *hclsyntax.ConditionalExpr
 	// Padding is the x of element(concat(List, [x]), count.index), which is the old way to
@@ -30,8 +35,11 @@ type Lookup struct {
 	Padding hclsyntax.Expression
 	// Optional is true if the lookup may be skipped, or may fail, with no error.
 	Optional bool
-	// Argument names the argument or object attribute that it is in.
-	Argument string
+	// Path names the blocks, the argument and the object attributes that it is in, joined by
+	// dots. Argument is the last of those.
+	Path, Argument string
+	// Feeds lists the arguments that the item reaches.
+	Feeds []Feed
 	// Whole is true if it is all of an argument.
 	Whole bool
 }
@@ -40,13 +48,8 @@ type Lookup struct {
 type NumberUse struct {
 	// Index is the count.index, and Arithmetic the largest calculation around it.
 	Index, Arithmetic hclsyntax.Expression
-}
-
-// Obstacle is a reason why a block can't be rewritten.
-type Obstacle struct {
-	At          hcl.Range
-	Reason      string
-	indexesList bool
+	// Names is true if it may name the instance: it goes into a text, or on into a module.
+	Names bool
 }
 
 // IsIndex reports whether a node is count.index.
@@ -64,30 +67,32 @@ func (b *Block) readUses(blocks map[*source.Block]*Block) {
 	source.EachArgument(b.Block.Block, func(argument *hclsyntax.Attribute, within []*hclsyntax.Block) {
 		source.Walk(argument.Expr, func(node hclsyntax.Node, parents []hclsyntax.Node) bool {
 			if index, ok := node.(hclsyntax.Expression); ok && IsIndex(node) {
-				b.readUse(use{index, parents, argument, within}, blocks)
+				if u := (use{index, parents, argument, within}); !slices.Contains(u.bound(), "count") {
+					b.readUse(u, blocks)
+				}
 			}
 			return true
 		})
 	})
 }
 
+// readUse records how a use is spelt. Where it leads is for the position model to say.
 func (b *Block) readUse(u use, blocks map[*source.Block]*Block) {
-	lookup := u.lookup()
-	switch {
-	case u.inDestroyProvisioner():
-		b.Obstacles = append(b.Obstacles, Obstacle{u.index.Range(), "a provisioner that runs on destroy uses count.index, and can't read a local in its place", false})
-	case lookup != nil && !u.standsAlone(lookup.List):
-		b.Obstacles = append(b.Obstacles, Obstacle{u.index.Range(), "count.index picks from a list that exists only within the block", true})
-	case lookup != nil:
+	if u.isReadOnDestroy() {
+		b.obstructKeys(u.index.Range(), "a provisioner that runs on destroy reads this count.index, and can't read a local in its place")
+	}
+	for _, name := range []string{"each", "local"} {
+		if slices.Contains(u.bound(), name) {
+			b.obstruct(u.index.Range(), "a loop around count.index has a variable called %s, which would hide what takes its place. Rename the variable", name)
+		}
+	}
+	if lookup := u.lookup(); lookup != nil && u.standsAlone(lookup.List) {
 		b.identify(lookup, blocks)
 		b.Lookups = append(b.Lookups, lookup)
-	case u.computedInto() != nil:
-		indexesList := b.Module.Instances(b.Module.Resolve(u.computedInto())) == nil
-		b.Obstacles = append(b.Obstacles, Obstacle{u.index.Range(), "it calculates a position in a list from count.index, and no key can stand for that", indexesList})
-	default:
-		arithmetic, _ := u.climb(u.index, isArithmetic)
-		b.Numbers = append(b.Numbers, NumberUse{u.index, arithmetic})
+		return
 	}
+	arithmetic, _ := u.climb(u.index, isArithmetic)
+	b.Numbers = append(b.Numbers, NumberUse{Index: u.index, Arithmetic: arithmetic, Names: u.isInText() || strings.Contains(strings.ToLower(u.path()), "name")})
 }
 
 // identify finds out whose instances or items a lookup picks from.
@@ -103,22 +108,32 @@ func (b *Block) identify(l *Lookup, blocks map[*source.Block]*Block) {
 	if splat, ok := resolved.(*hclsyntax.SplatExpr); ok && (l.Target != nil || LengthIdentity(m, splat.Source) == b.Count.Identity) {
 		l.List, l.Splat = splat.Source, splat
 	}
-	if l.Modulus == nil {
-		return
+	if cut := source.Call(resolved, "slice"); len(cut) == 3 && isZero(cut[1]) && m.Contains(cut[2], source.IsLength) {
+		l.CutFrom = source.Unwrap(cut[0])
 	}
-	listLength := LengthIdentity(m, l.List)
-	if l.Target != nil {
-		listLength = l.Target.Count.Identity
-	}
-	if ReadCount(m, l.Modulus).Identity == listLength {
+	if l.Modulus != nil && ReadCount(m, l.Modulus).Identity == l.LengthIdentity(m) {
 		l.Modulus = nil
 	}
+}
+
+// LengthIdentity returns the identity of a count that is the length of the lookup's list.
+func (l *Lookup) LengthIdentity(m *source.Module) string {
+	if l.Target != nil {
+		return l.Target.Count.Identity
+	}
+	return LengthIdentity(m, l.List)
 }
 
 // lookup returns the lookup of which the use is the index, or nil.
 func (u use) lookup() *Lookup {
 	l := &Lookup{Index: u.index}
 	index, parent := u.climb(u.index, isWrapper)
+	if op, ok := parent.(*hclsyntax.BinaryOpExpr); ok && op.Op == hclsyntax.OpDivide && op.LHS == index && u.standsAlone(op.RHS) {
+		if _, rounded := u.climb(op, isWrapper); source.Call(rounded, "floor") != nil {
+			l.Divisor = source.Unwrap(op.RHS)
+			index, parent = u.climb(rounded, isWrapper)
+		}
+	}
 	if op, ok := parent.(*hclsyntax.BinaryOpExpr); ok && op.Op == hclsyntax.OpModulo && op.LHS == index && u.standsAlone(op.RHS) {
 		l.Wraps, l.Modulus = true, source.Unwrap(op.RHS)
 		index, parent = u.climb(op, isWrapper)
@@ -133,20 +148,9 @@ func (u use) lookup() *Lookup {
 	}
 	l.Node, l.List = parent, source.Unwrap(l.List)
 	l.Wraps = l.Wraps || source.Call(parent, "element") != nil
-	l.Optional, l.Argument, l.Whole = u.optional(), u.argumentName(), source.Unwrap(u.argument.Expr) == parent
+	l.Optional, l.Path, l.Whole = u.optional(), u.path(), source.Unwrap(u.argument.Expr) == parent
+	l.Argument = l.Path[strings.LastIndex(l.Path, ".")+1:]
 	return l
-}
-
-// computedInto returns the list in which a calculation on the use is a position, or nil.
-func (u use) computedInto() hclsyntax.Expression {
-	number, parent := u.climb(u.index, func(node hclsyntax.Node) bool {
-		_, isChoice := node.(*hclsyntax.ConditionalExpr)
-		return isChoice || isArithmetic(node) || source.Call(node, "floor", "ceil", "min", "max", "abs", "tonumber") != nil
-	})
-	if args := source.Call(parent, "slice"); len(args) > 0 {
-		return args[0]
-	}
-	return indexedBy(parent, number)
 }
 
 // indexedBy returns the list in which a node looks up the given index, or nil.
@@ -154,7 +158,7 @@ func indexedBy(node, index hclsyntax.Expression) hclsyntax.Expression {
 	if lookup, ok := node.(*hclsyntax.IndexExpr); ok && lookup.Key == index {
 		return lookup.Collection
 	}
-	if args := source.Call(node, "element"); len(args) == 2 && args[1] == index {
+	if args := source.Call(node, "element", "lookup"); len(args) >= 2 && args[1] == index {
 		return args[0]
 	}
 	return nil
@@ -177,56 +181,84 @@ func (u use) climb(from hclsyntax.Expression, matches func(hclsyntax.Node) bool)
 	return from, nil
 }
 
-// standsAlone reports whether an expression would mean the same outside the block.
-func (u use) standsAlone(expr hclsyntax.Expression) bool {
-	inner := []string{"count", "self"}
+// bound returns the names that the loops and the dynamic blocks around the use give a value.
+func (u use) bound() (names []string) {
 	for _, block := range u.within {
 		if iterator := source.Argument(block.Body, "iterator"); block.Type == "dynamic" && iterator != nil {
-			inner = append(inner, hcl.ExprAsKeyword(iterator))
+			names = append(names, hcl.ExprAsKeyword(iterator))
 		} else if block.Type == "dynamic" {
-			inner = append(inner, block.Labels...)
+			names = append(names, block.Labels...)
 		}
 	}
 	for _, parent := range u.parents {
-		switch parent := parent.(type) {
-		case *hclsyntax.ForExpr:
-			inner = append(inner, parent.KeyVar, parent.ValVar)
-		case *hclsyntax.SplatExpr:
-			if parent.Each.Range().ContainsOffset(u.index.Range().Start.Byte) {
-				return false
-			}
+		if loop, ok := parent.(*hclsyntax.ForExpr); ok && !u.isIn(loop.CollExpr) {
+			names = append(names, loop.KeyVar, loop.ValVar)
 		}
 	}
+	return names
+}
+
+func (u use) isIn(expr hclsyntax.Expression) bool {
+	return expr.Range().ContainsOffset(u.index.Range().Start.Byte)
+}
+
+// standsAlone reports whether an expression would mean the same outside the block.
+func (u use) standsAlone(expr hclsyntax.Expression) bool {
+	for _, parent := range u.parents {
+		if splat, ok := parent.(*hclsyntax.SplatExpr); ok && u.isIn(splat.Each) {
+			return false
+		}
+	}
+	inner := append(u.bound(), "count", "self")
 	return !slices.ContainsFunc(expr.Variables(), func(steps hcl.Traversal) bool { return slices.Contains(inner, steps.RootName()) })
+}
+
+func (u use) isInText() bool {
+	return slices.ContainsFunc(u.parents, func(parent hclsyntax.Node) bool {
+		_, isTemplate := parent.(*hclsyntax.TemplateExpr)
+		return isTemplate || source.Call(parent, "format", "join") != nil
+	})
 }
 
 func (u use) optional() bool {
 	return slices.ContainsFunc(u.within, func(block *hclsyntax.Block) bool { return block.Type == "content" }) ||
 		slices.ContainsFunc(u.parents, func(parent hclsyntax.Node) bool {
 			choice, ok := parent.(*hclsyntax.ConditionalExpr)
-			return source.Call(parent, "try", "can") != nil || (ok && !choice.Condition.Range().ContainsOffset(u.index.Range().Start.Byte))
+			return source.Call(parent, "try", "can") != nil || (ok && !u.isIn(choice.Condition))
 		})
 }
 
-func (u use) argumentName() string {
-	name := u.argument.Name
+func (u use) path() string {
+	var names []string
+	for _, block := range u.within[1:] {
+		if block.Type == "dynamic" {
+			names = append(names, block.Labels...)
+		} else if block.Type != "content" {
+			names = append(names, block.Type)
+		}
+	}
+	names = append(names, u.argument.Name)
 	for _, parent := range u.parents {
 		if object, ok := parent.(*hclsyntax.ObjectConsExpr); ok {
 			for _, item := range object.Items {
-				if key, ok := source.StringLiteral(item.KeyExpr); ok && item.ValueExpr.Range().ContainsOffset(u.index.Range().Start.Byte) {
-					name = key
+				if key, ok := source.StringLiteral(item.KeyExpr); ok && u.isIn(item.ValueExpr) {
+					names = append(names, key)
 				}
 			}
 		}
 	}
-	return name
+	return strings.Join(names, ".")
 }
 
-func (u use) inDestroyProvisioner() bool {
-	return slices.ContainsFunc(u.within, func(block *hclsyntax.Block) bool {
+// isReadOnDestroy reports whether the use is in a provisioner that runs on destroy, or in
+// the connection that such a provisioner takes from its resource.
+func (u use) isReadOnDestroy() bool {
+	runsOnDestroy := func(block *hclsyntax.Block) bool {
 		when := source.Argument(block.Body, "when")
 		return block.Type == "provisioner" && when != nil && hcl.ExprAsKeyword(when) == "destroy"
-	})
+	}
+	return slices.ContainsFunc(u.within, runsOnDestroy) ||
+		(len(u.within) > 1 && u.within[1].Type == "connection" && slices.ContainsFunc(u.within[0].Body.Blocks, runsOnDestroy))
 }
 
 // is compares a node with an expression. Not every kind of node can be compared with ==.
@@ -261,5 +293,5 @@ func isArithmetic(node hclsyntax.Node) bool {
 	case *hclsyntax.UnaryOpExpr, *hclsyntax.ParenthesesExpr:
 		return true
 	}
-	return false
+	return source.Call(node, "floor", "ceil", "min", "max", "abs") != nil
 }

@@ -1,4 +1,4 @@
-package counted
+package facts
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 type Kind int
 
 const (
-	// Switch is at most 1, as in c ? 1 : 0.
+	// Switch is a count that the position model shows to be at most 1, as in c ? 1 : 0.
 	Switch Kind = iota
 	// Length is the length of a collection.
 	Length
@@ -22,6 +22,8 @@ const (
 	Formula
 	// Choice is one of several numbers, as in c ? 1 : length(L).
 	Choice
+	// Product is a length times another length, or times a number.
+	Product
 )
 
 // Count is a count argument, read through locals and through the blocks that it counts.
@@ -33,6 +35,10 @@ type Count struct {
 	Size hclsyntax.Expression
 	// List is the collection that a Length measures.
 	List hclsyntax.Expression
+	// Factors holds the two factors of a Product.
+	Factors []Count
+	// Measures is true for a factor that is given as a number, but comes from a list's length.
+	Measures bool
 	// Identity is equal for counts that have the same size by construction.
 	Identity string
 }
@@ -51,17 +57,21 @@ func ReadCount(m *source.Module, expr hclsyntax.Expression) Count {
 func readCount(m *source.Module, expr hclsyntax.Expression, depth int) Count {
 	resolved := m.Resolve(expr)
 	count := Count{Kind: Formula, Size: source.Unwrap(expr), Identity: m.Identity(expr)}
-	n, isLiteral := source.Integer(resolved)
+	_, isLiteral := source.Integer(resolved)
 	choice, isChoice := resolved.(*hclsyntax.ConditionalExpr)
+	product, isOperation := resolved.(*hclsyntax.BinaryOpExpr)
 	switch {
 	case depth == 0:
-	case isLiteral && n <= 1, source.Call(resolved, "signum") != nil, slices.ContainsFunc(source.Call(resolved, "min"), equals(m, 1)):
-		count.Kind = Switch
 	case isLiteral:
 		// Two blocks that each say 3 need have nothing in common.
 		count.Kind, count.Identity = Number, resolved.Range().String()
 	case isChoice:
 		return readChoice(m, choice, count, depth-1)
+	case isOperation && product.Op == hclsyntax.OpMultiply:
+		if a, b := readCount(m, product.LHS, depth/2), readCount(m, product.RHS, depth/2); min(a.Kind, b.Kind) == Length && max(a.Kind, b.Kind) <= Number {
+			count.Kind, count.Factors, count.Conditions = Product, []Count{a, b}, slices.Concat(a.Conditions, b.Conditions)
+			count.Identity = min(a.Identity, b.Identity) + " * " + max(a.Identity, b.Identity)
+		}
 	case source.IsLength(resolved):
 		list := source.Unwrap(source.Call(resolved, "length")[0])
 		if block := m.Instances(m.Resolve(list)); block != nil {
@@ -76,20 +86,16 @@ func readCount(m *source.Module, expr hclsyntax.Expression, depth int) Count {
 
 func readChoice(m *source.Module, choice *hclsyntax.ConditionalExpr, whole Count, depth int) Count {
 	result, other, negated := choice.TrueResult, choice.FalseResult, false
-	if equals(m, 0)(result) {
+	if isZero(m.Resolve(result)) {
 		result, other, negated = other, result, true
 	}
-	count := readCount(m, result, depth)
-	switch {
-	case equals(m, 0)(other):
-		count.Conditions = append([]Condition{{source.Unwrap(choice.Condition), negated}}, count.Conditions...)
-		return count
-	case count.Kind == Switch && readCount(m, other, depth/2).Kind == Switch:
-		whole.Kind = Switch
-	default:
+	if !isZero(m.Resolve(other)) {
 		whole.Kind = Choice
+		return whole
 	}
-	return whole
+	count := readCount(m, result, depth)
+	count.Conditions = append([]Condition{{source.Unwrap(choice.Condition), negated}}, count.Conditions...)
+	return count
 }
 
 // LengthIdentity returns the identity of a count that is the length of a list.
@@ -97,18 +103,13 @@ func LengthIdentity(m *source.Module, list hclsyntax.Expression) string {
 	return "length(" + m.Identity(list) + ")"
 }
 
-func equals(m *source.Module, want int) func(hclsyntax.Expression) bool {
-	return func(expr hclsyntax.Expression) bool {
-		n, ok := source.Integer(m.Resolve(expr))
-		return ok && n == want
-	}
-}
-
 // Lengths returns the counts of the form length(L) that can be part of a count's size.
 // Those that are only tested are not among them.
 func (c Count) Lengths(m *source.Module) []Count {
 	if c.Kind == Length {
 		return []Count{c}
+	} else if c.Kind == Product {
+		return slices.Concat(c.Factors[0].Lengths(m), c.Factors[1].Lengths(m))
 	}
 	return lengthsIn(m, c.Size, source.MaxDepth)
 }
@@ -126,4 +127,33 @@ func lengthsIn(m *source.Module, size hclsyntax.Expression, depth int) (lengths 
 		return false
 	})
 	return lengths
+}
+
+// Without returns those of all the conditions that are not among the others, each once.
+func (m *Module) Without(all, others []Condition) (rest []Condition) {
+	for _, c := range all {
+		if !slices.ContainsFunc(slices.Concat(others, rest), func(o Condition) bool { return o.Negated == c.Negated && m.Identity(o.Test) == m.Identity(c.Test) }) {
+			rest = append(rest, c)
+		}
+	}
+	return rest
+}
+
+// Implies reports whether the wanted conditions are all among the given ones.
+func (m *Module) Implies(given, wanted []Condition) bool { return len(m.Without(wanted, given)) == 0 }
+
+// IsAtMost reports whether the source shows that a count never exceeds a length, unless
+// the list is empty and the count is 1.
+func (c Count) IsAtMost(m *source.Module, length Count) bool {
+	return isAtMost(m, c.Size, length, source.MaxDepth)
+}
+
+func isAtMost(m *source.Module, size hclsyntax.Expression, length Count, depth int) bool {
+	within := func(part hclsyntax.Expression) bool { return depth > 0 && isAtMost(m, part, length, depth/2) }
+	resolved := m.Resolve(size)
+	if choice, ok := resolved.(*hclsyntax.ConditionalExpr); ok {
+		return within(choice.TrueResult) && within(choice.FalseResult)
+	}
+	n, isLiteral := source.Integer(resolved)
+	return (isLiteral && n <= 1) || ReadCount(m, size).Identity == length.Identity || slices.ContainsFunc(source.Call(resolved, "min"), within)
 }

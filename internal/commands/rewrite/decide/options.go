@@ -1,10 +1,11 @@
-package rewrite
+package decide
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
@@ -21,19 +22,18 @@ type Options struct {
 	Parallel, Rotate []string
 	// Shared is true if other states use the code, with values that can't be seen from here.
 	Shared bool
-	// ProviderSource is the provider's address, for a configuration that doesn't yet require it.
-	ProviderSource string
 }
 
-// selection is the options with their addresses looked up.
-type selection struct {
+// Selection is the options with their addresses looked up.
+type Selection struct {
 	Options
 	only map[*source.Block]bool
 	keys map[*source.Block]string
 }
 
-func (o Options) resolve(config *source.Config) (selection, error) {
-	s := selection{o, map[*source.Block]bool{}, map[*source.Block]string{}}
+// Select looks up the options. It is an error if one names nothing in the source.
+func (o Options) Select(config *source.Config) (Selection, error) {
+	s := Selection{o, map[*source.Block]bool{}, map[*source.Block]string{}}
 	var problems problem.List
 	find := func(flag, text string) *source.Block {
 		if path, err := address.Parse(text); err == nil {
@@ -63,7 +63,7 @@ func (o Options) resolve(config *source.Config) (selection, error) {
 	return s, problems.Err()
 }
 
-func (s selection) include(block *source.Block) {
+func (s Selection) include(block *source.Block) {
 	if block == nil || s.only[block] {
 		return
 	}
@@ -75,8 +75,17 @@ func (s selection) include(block *source.Block) {
 	}
 }
 
-func (s selection) includes(block *source.Block) bool {
-	return len(s.Only) == 0 || s.only[block]
+func (s Selection) includesAny(blocks []*source.Block) bool {
+	return len(s.Only) == 0 || slices.ContainsFunc(blocks, func(b *source.Block) bool { return s.only[b] })
+}
+
+func (s Selection) isCandidate(b *facts.Block) bool {
+	return b.Shifts && !b.Ignored() && s.includesAny([]*source.Block{b.Block})
+}
+
+// NeedsValues reports whether the decision about a block depends on what its lists hold.
+func (s Selection) NeedsValues(b *facts.Block) bool {
+	return s.isCandidate(b) && firstObstacle(b) == nil
 }
 
 // sameList reports whether a flag's value names a list of a module.

@@ -1,0 +1,108 @@
+package decide
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+)
+
+// keepAgreement leaves the blocks that would no longer agree with a place that goes on using
+// positions. Under count, two places that work something out of one list change together.
+// If only one of them remembered its values, the next edit would part them.
+func keepAgreement(folders []*folder, places []facts.Place) {
+	unsettled := unsettledPlaces(folders, places)
+	for _, f := range folders {
+		for _, b := range f.remaining() {
+			if f.decided.Keyed(b.Block.Block) != nil {
+				checkOtherPositions(f, b, unsettled)
+			}
+		}
+		nodes := slices.SortedFunc(maps.Keys(f.decided.Uses), func(a, b hclsyntax.Expression) int {
+			return cmp.Compare(a.Range().Start.Byte, b.Range().Start.Byte)
+		})
+		for _, node := range nodes {
+			checkAllocated(f, f.decided.Uses[node], node, unsettled)
+		}
+	}
+}
+
+// unsettledPlaces returns the places whose position is not one that the rewrite replaces.
+func unsettledPlaces(folders []*folder, places []facts.Place) []facts.Place {
+	settled := map[*source.Block]bool{}
+	for _, f := range folders {
+		for block := range f.decided.Members {
+			settled[block] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(places), func(p facts.Place) bool { return settled[p.Counter] })
+}
+
+// checkOtherPositions leaves a block that also gets its own position in another way than
+// count.index, as through index(L, item). Keys would not make it safe.
+func checkOtherPositions(f *folder, b *Member, unsettled []facts.Place) {
+	orders := ordersOf(f, b.Group)
+	for _, p := range unsettled {
+		isPosition := p.Kind == facts.WorksOutNumber || p.Kind == facts.Picks || p.Kind == facts.Lost
+		if isPosition && p.Counter == nil && !p.Loose && slices.Contains(p.Within, b.Block.Block) && facts.Overlap(p.From, orders) {
+			f.leave(b, p.At, "its %s is worked out from a position in %s that is not count.index, so it would still shift", p.Argument, p.List)
+		}
+	}
+}
+
+// checkAllocated leaves a block if a value that it would get from an allocator is worked out
+// elsewhere from a position in the same list.
+func checkAllocated(f *folder, use Use, node hclsyntax.Expression, unsettled []facts.Place) {
+	isPlacement := use.Kind == Bound && use.Binding.Kind == Placement
+	if use.Kind != Slot && !isPlacement {
+		return
+	}
+	orders, dealt := ordersOf(f, use.Group), []position.Order(nil)
+	for _, run := range use.Group.Runs {
+		orders = append(orders, ordersOf(f, run.Group)...)
+	}
+	for _, b := range use.Group.Bindings {
+		if b == use.Binding || (b.Kind == ByNumber && use.Kind == Slot) {
+			dealt = append(dealt, bindingOrders(f, b)...)
+		}
+	}
+	for _, p := range unsettled {
+		switch where := source.Position(p.At); {
+		case !facts.Overlap(p.From, orders):
+		case use.Kind == Slot && p.Kind == facts.WorksOutNumber:
+			f.leave(use.In, node.Range(), "its number must agree with the one that %s works out from the same list at %s, which still goes by position", p.Address, where)
+		case p.Kind == facts.Lost:
+			f.leave(use.In, node.Range(), "it may have to agree with %s at %s, where a position in the same list can't be followed", p.Address, where)
+		case (p.Kind == facts.Picks || p.Kind == facts.Pairs) && slices.Contains(dealt, p.Picked):
+			f.leave(use.In, node.Range(), "it must pick the same item as %s at %s, which still goes by position", p.Address, where)
+		}
+	}
+}
+
+// ordersOf returns the orders of a group's instances, of its key list and of its parallel lists.
+func ordersOf(f *folder, g *Group) (orders []position.Order) {
+	for _, b := range g.Members {
+		orders = append(orders, b.Orders...)
+	}
+	if g.List != nil {
+		orders = append(orders, f.List(g.List).Orders...)
+	}
+	for _, b := range g.Bindings {
+		if b.Kind == Column || b.Kind == SideMap {
+			orders = append(orders, f.List(b.List()).Orders...)
+		}
+	}
+	return orders
+}
+
+func bindingOrders(f *folder, b *Binding) []position.Order {
+	if b.Target != nil {
+		return ordersOf(f, b.Target)
+	}
+	return f.List(b.List()).Orders
+}

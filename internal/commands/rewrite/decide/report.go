@@ -1,0 +1,171 @@
+package decide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
+)
+
+// add records what has been decided about a folder.
+func (d *Decisions) add(f *folder) {
+	for _, b := range f.candidates {
+		if verdict, isLeft := f.left[b]; isLeft && b.Matters {
+			d.Left = append(d.Left, verdict)
+		} else if f.decided.Members[b.Block.Block] != nil && (b.Group.Form != Numbered || len(placedLists(f, b)) > 0) {
+			d.Rewritten = append(d.Rewritten, Verdict{b.Address(), b.DefRange(), describeMember(f, b)})
+		}
+	}
+	for _, g := range f.decided.Groups {
+		d.Notes = append(d.Notes, notesOn(f, g)...)
+		d.remarkOnGroup(f, g)
+	}
+	if len(f.decided.Uses) > 0 || slices.ContainsFunc(f.decided.Groups, func(g *Group) bool { return g.Form != Numbered }) {
+		d.Modules = append(d.Modules, f.decided)
+	}
+}
+
+func describeMember(f *folder, b *Member) string {
+	total := 0
+	for _, n := range b.Instances {
+		total += n
+	}
+	instances := problem.Count(total, "instance")
+	if b.Group.Form == Numbered {
+		return fmt.Sprintf("%s, still numbered, and placed on %s", instances, strings.Join(placedLists(f, b), " and "))
+	}
+	return instances + ", keyed by " + keySource(f, b.Group)
+}
+
+func keySource(f *folder, g *Group) string {
+	switch g.Form {
+	case Crossed:
+		return keySource(f, g.Outer) + " and " + keySource(f, g.Inner)
+	case Numbered:
+		return "a number"
+	}
+	return f.Describe(g.List)
+}
+
+// placedLists returns the names of the lists whose items a placement now deals out to a block.
+func placedLists(f *folder, b *Member) (names []string) {
+	for _, binding := range b.Group.Bindings {
+		if at := slices.IndexFunc(binding.Lookups, func(l *Lookup) bool { return l.In == b }); at >= 0 && binding.Kind == Placement {
+			names = append(names, f.listName(binding.Lookups[at].Lookup))
+		}
+	}
+	return names
+}
+
+// notesOn says which numbers no longer decide a count, and which have a new limit.
+func notesOn(f *folder, g *Group) (notes []string) {
+	if g.Form == Numbered {
+		return nil
+	}
+	noted := map[string]bool{g.Count.Identity: g.Limit != nil || g.Form == Crossed}
+	for _, b := range g.Bindings {
+		noted[facts.LengthIdentity(f.Module.Module, b.List())] = true
+	}
+	for _, b := range g.Members {
+		isOwnLength := g.List != nil && b.Count.List != nil && f.List(b.Count.List).Related(f.List(g.List))
+		if !noted[b.Count.Identity] && !isOwnLength {
+			size := f.Describe(b.Count.Size)
+			if _, isLiteral := source.Integer(b.Count.Size); isLiteral {
+				size = "The number " + size
+			}
+			notes = append(notes, fmt.Sprintf("%s no longer decides how many %s there are: %s does.", size, b.Address(), keySource(f, g)))
+		}
+		noted[b.Count.Identity] = true
+		for _, limit := range []*Limit{g.Limit, b.Limit} {
+			if limit != nil && limit.IsNew && !noted["limit "+f.Identity(limit.Size)] {
+				noted["limit "+f.Identity(limit.Size)] = true
+				notes = append(notes, fmt.Sprintf("%s still decides how many %s there are, but may no longer exceed the length of %s.", f.Describe(limit.Size), b.Address(), keySource(f, g)))
+			}
+		}
+	}
+	return notes
+}
+
+// remarkOnGroup reports where the rewrite itself keeps a dependence on an order.
+func (d *Decisions) remarkOnGroup(f *folder, g *Group) {
+	remark := func(b *Member, v Verdict) {
+		d.Remarks, d.Unsettled = append(d.Remarks, v), append(d.Unsettled, b.Block.Block)
+	}
+	if g.Limit != nil && !f.List(g.List).Read && !fitsExactly(f, g, g.List) {
+		for _, b := range g.Users {
+			if f.HasInstances(b.Block) {
+				remark(b, Verdict{b.Address(), b.CountExpr().Range(), fmt.Sprintf("it takes only the first items of %s, so an edit among those "+
+					"pushes another item in or out. Remove the spare items, and the number with them", f.Describe(g.List))})
+			}
+		}
+	}
+	for _, b := range g.Bindings {
+		if b.Kind != ByNumber || f.IsOther(b.List()) || f.List(b.List()).Fixed {
+			continue
+		}
+		for _, l := range b.Lookups {
+			remark(l.In, Verdict{l.In.Address(), l.Node.Range(), fmt.Sprintf("it picks from %s by its slot, as the items are not distinct names. "+
+				"An edit to that list changes what the other instances get", f.listName(l.Lookup))})
+		}
+	}
+}
+
+// remarkOn reports the places that the rewrite doesn't reach, once for each block. With
+// --only, those are the ones that are selected or that share a list with what is rewritten.
+func (d *Decisions) remarkOn(places []facts.Place, folders []*folder, selection Selection) {
+	var rewritten []position.Order
+	reported := map[*source.Block]bool{}
+	for _, f := range folders {
+		for b := range f.left {
+			reported[b.Block.Block] = true
+		}
+		for _, g := range f.decided.Groups {
+			rewritten = append(rewritten, ordersOf(f, g)...)
+			for _, b := range g.Bindings {
+				rewritten = append(rewritten, bindingOrders(f, b)...)
+			}
+		}
+	}
+	for _, p := range unsettledPlaces(folders, places) {
+		sharesList := facts.Overlap(p.From, rewritten) || slices.Contains(rewritten, p.Picked)
+		if len(p.Within) > 0 {
+			d.Unsettled = append(d.Unsettled, p.Within[0])
+		}
+		switch {
+		case p.Loose || p.IsIgnored() || reported[p.Counter] || slices.ContainsFunc(p.Within, func(b *source.Block) bool { return reported[b] }):
+		case !sharesList && (p.Kind == facts.ConstantPick || !selection.includesAny(p.Within)):
+		default:
+			d.Remarks = append(d.Remarks, remarkAt(p))
+			if len(p.Within) > 0 {
+				reported[p.Within[p.Installed]] = true
+			}
+		}
+	}
+}
+
+func remarkAt(p facts.Place) Verdict {
+	v := Verdict{Address: p.Address, At: p.At}
+	switch p.Kind {
+	case facts.Unread:
+		v.Reason = "it was not read, so it may depend on a position"
+	case facts.Counted:
+		v.Reason = "it is not selected, and its instances still shift"
+	case facts.StoredPick, facts.ConstantPick:
+		v.Reason = fmt.Sprintf("its %s picks from %s by a fixed or stored number, so it gets another item when an earlier one is removed. Pick it by its key", p.Argument, p.List)
+	case facts.Pairs:
+		v.Reason = fmt.Sprintf("its %s pairs %s with another list by position. Join them with provider::keyed::zip_by", p.Argument, p.List)
+	case facts.Lost:
+		v.Reason = fmt.Sprintf("a position in %s reaches its %s in a way that can't be followed", p.List, p.Argument)
+	default:
+		v.Reason = fmt.Sprintf("its %s is worked out from a position in %s. Take that from an allocator", p.Argument, p.List)
+	}
+	if p.Installed > 0 {
+		call := p.Within[p.Installed]
+		v = Verdict{call.Address(), call.DefRange(), fmt.Sprintf("%s depends on a position, and an installed module is not rewritten. Pass its lists through keyed_order", p.Address)}
+	}
+	return v
+}

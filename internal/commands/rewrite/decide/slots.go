@@ -1,0 +1,147 @@
+package decide
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+)
+
+// bindNumbers settles what replaces each count.index that is used as a number.
+func bindNumbers(f *folder, g *Group) {
+	if g.Form == Numbered || !g.isSettled() {
+		return
+	}
+	for _, b := range g.Members {
+		for _, use := range b.Numbers {
+			if !usesSize(f, use.Arithmetic) {
+				useSlot(f, b, use.Index)
+			} else if !bindOffset(f, b, innermostWithSize(f, use)) {
+				f.leave(b, use.Index.Range(), facts.CalculatesWithLength)
+			}
+		}
+	}
+}
+
+func useSlot(f *folder, b *Member, index hclsyntax.Expression) {
+	if len(b.Group.Runs) == 0 {
+		b.Group.Runs = []Run{{Group: b.Group}}
+	}
+	f.decided.Uses[index] = Use{Kind: Slot, In: b, Group: b.Group}
+}
+
+// usesSize reports whether an expression can change when a key goes: it depends on the
+// size of a group with keys, or on the length of any list that can be edited.
+func usesSize(f *folder, expr hclsyntax.Expression) bool {
+	isSize := func(identity string) bool {
+		g := f.decided.groupOfSize(identity)
+		return g != nil && (g.Form != Numbered || len(g.Users) > len(g.Members))
+	}
+	return f.Contains(expr, func(node hclsyntax.Node) bool {
+		if source.IsLength(node) {
+			measured := source.Call(node, "length")[0]
+			list := f.List(measured)
+			return (!list.Read && !list.Fixed) || list.Positional || isSize(facts.LengthIdentity(f.Module.Module, measured)) ||
+				f.Module.Instances(f.Resolve(measured)) != nil
+		}
+		return source.Traversal(node) != nil && (isSize(f.Text(node.Range())) || f.Measuring[f.Text(node.Range())])
+	})
+}
+
+// innermostWithSize returns the smallest calculation that holds count.index and all the sizes.
+func innermostWithSize(f *folder, use facts.NumberUse) hclsyntax.Expression {
+	expr := source.Unwrap(use.Arithmetic)
+	for {
+		operation, ok := expr.(*hclsyntax.BinaryOpExpr)
+		if !ok {
+			return expr
+		}
+		inner, other := operation.LHS, operation.RHS
+		if !inner.Range().Overlaps(use.Index.Range()) {
+			inner, other = other, inner
+		}
+		if usesSize(f, other) {
+			return expr
+		}
+		expr = source.Unwrap(inner)
+	}
+}
+
+// bindOffset settles a sum of count.index, the sizes of groups and constants. It
+// reports whether the expression is one.
+func bindOffset(f *folder, b *Member, sum hclsyntax.Expression) bool {
+	var before []*Group
+	var addends []hclsyntax.Expression
+	indexes := 0
+	for _, term := range termsOf(f, sum, source.MaxDepth) {
+		groups := sizesIn(f, b.Group, term)
+		switch {
+		case facts.IsIndex(term):
+			indexes++
+		case len(groups) > 0:
+			before = append(before, groups...)
+		case usesSize(f, term) || f.Contains(term, facts.IsIndex):
+			return false
+		default:
+			addends = append(addends, term)
+		}
+	}
+	if indexes != 1 || len(before) == 0 {
+		return false
+	}
+	owner, run := before[0], len(before)
+	for at, wanted := range append(before, b.Group) {
+		switch {
+		case at < len(owner.Runs) && owner.Runs[at].Group != wanted:
+			return false
+		case at == len(owner.Runs) && at == 0:
+			owner.Runs = []Run{{Group: wanted}}
+		case at == len(owner.Runs):
+			owner.Runs = append(owner.Runs, Run{wanted, numberedPrefix(at)})
+		}
+	}
+	prefix := b.Labels[len(b.Labels)-1] + KeySeparator
+	if owner.Runs[run].Prefix == numberedPrefix(run) && !slices.ContainsFunc(owner.Runs, func(r Run) bool { return r.Prefix == prefix }) {
+		owner.Runs[run].Prefix = prefix
+	}
+	f.decided.Uses[sum] = Use{Kind: Slot, In: b, Group: owner, Run: run, Addends: addends}
+	return true
+}
+
+// numberedPrefix is for a run that no block lends its name.
+func numberedPrefix(run int) string { return strconv.Itoa(run+1) + KeySeparator }
+
+// sizesIn reads a term as the size of a group, or as a small multiple of it, and
+// returns that group as many times.
+func sizesIn(f *folder, g *Group, term hclsyntax.Expression) []*Group {
+	const mostRuns = 16
+	times := 1
+	if product, ok := f.Resolve(term).(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply {
+		if times, ok = source.Integer(product.LHS); ok {
+			term = product.RHS
+		} else if times, ok = source.Integer(product.RHS); ok {
+			term = product.LHS
+		}
+	}
+	count := facts.ReadCount(f.Module.Module, term)
+	sized := f.decided.groupOfSize(count.Identity)
+	// A group that is switched off has no keys, and so takes no numbers.
+	if sized == nil || sized.Form == Numbered || times < 1 || times > mostRuns || !f.Implies(g.Conditions, slices.Concat(sized.Conditions, count.Conditions)) {
+		return nil
+	}
+	return slices.Repeat([]*Group{sized}, times)
+}
+
+// termsOf splits a sum, and any local within it that is a sum of sizes.
+func termsOf(f *folder, expr hclsyntax.Expression, depth int) []hclsyntax.Expression {
+	if expr = source.Unwrap(expr); usesSize(f, expr) {
+		expr = f.Resolve(expr)
+	}
+	if sum, ok := expr.(*hclsyntax.BinaryOpExpr); ok && sum.Op == hclsyntax.OpAdd && depth > 0 {
+		return append(termsOf(f, sum.LHS, depth-1), termsOf(f, sum.RHS, depth/2)...)
+	}
+	return []hclsyntax.Expression{expr}
+}

@@ -1,0 +1,173 @@
+package facts
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+)
+
+// Place is where a position that shifts ends.
+type Place struct {
+	Kind PlaceKind
+	// Address is that of the block or the output, and At is where the position ends in it.
+	Address, Argument string
+	At                hcl.Range
+	// Within lists that block, and then the module calls that lead to it. An output has none.
+	Within []*source.Block
+	// Installed is how many of those are in installed modules.
+	Installed int
+	// Loose is true if no object is at stake there, as in an output or a data source.
+	Loose bool
+
+	// Counter is the block whose count.index the position is, if it is one.
+	Counter *source.Block
+	// List is the list that the position is in, as the source spells it, and From lists the
+	// orders that it may be in.
+	List string
+	From []position.Order
+	// Picked is the order of the list from which it takes an item, if it does.
+	Picked position.Order
+}
+
+// PlaceKind is what a position does at a place.
+type PlaceKind uint8
+
+const (
+	// Lost is a position that the model can't follow.
+	Lost PlaceKind = iota
+	// WorksOutNumber is one that ends as a number, in a value or in a key.
+	WorksOutNumber
+	// Pairs takes the item at the same position in another list.
+	Pairs
+	// Picks takes an item at a position that it works out, or that wraps around.
+	Picks
+	// StoredPick takes an instance by a fixed number, or any item by a number from elsewhere.
+	StoredPick
+	// ConstantPick takes an item of a list of plain values by a fixed number.
+	ConstantPick
+	// Counted is a block whose numbered instances shift.
+	Counted
+	// Unread is a module or a file that was not read, and may hold anything.
+	Unread
+)
+
+// IsIgnored reports whether a keyed:ignore covers the place.
+func (p Place) IsIgnored() bool {
+	return slices.ContainsFunc(p.Within, (*source.Block).Ignored) || (p.Counter != nil && p.Counter.Ignored())
+}
+
+func (r reader) findPlaces() {
+	matters := r.whatMatters()
+	for _, b := range r.model.Blocks {
+		if counted := r.blocks[b.Source]; counted != nil && matters[b] {
+			counted.Matters = true
+		}
+		if b.Count != nil && b.Count.Cause != position.Independent && matters[b] {
+			p := placeIn(b, Counted, b.Source.DefRange())
+			p.Counter, p.From = b.Source, b.Count.Orders()
+			r.Places = append(r.Places, p)
+		}
+	}
+	for _, flow := range r.model.Flows {
+		if flow.Shifts {
+			r.Places = append(r.Places, placeOf(flow, false))
+		}
+	}
+	for _, flow := range r.looseFlows() {
+		if flow.Shifts {
+			r.Places = append(r.Places, placeOf(flow, true))
+		}
+	}
+	r.findUnread()
+}
+
+// whatMatters returns the blocks that hold objects, or whose positions reach one.
+func (r reader) whatMatters() map[*position.Block]bool {
+	matters := map[*position.Block]bool{}
+	for _, b := range r.model.Blocks {
+		for holder := b; holder != nil && (b.Source.Type == "resource" || b.Unread); holder = holder.Caller {
+			matters[holder] = true
+		}
+	}
+	for _, flow := range r.model.Flows {
+		if counter := flow.Start.Block; counter != nil && flow.Shifts && flow.End.Block != counter {
+			matters[counter] = true
+		}
+		isAmongDataSources := !flow.Shifts && flow.Start.Block != nil && flow.Start.Block.Source.Type == "data"
+		if flow.End.Kind == position.Pick && !isAmongDataSources {
+			for _, picked := range flow.End.Picked.Blocks {
+				matters[picked] = true
+			}
+		}
+	}
+	return matters
+}
+
+// findUnread adds the modules that were not read, and the files that were not if they may hold a count.
+func (r reader) findUnread() {
+	read := map[string]bool{}
+	for _, s := range r.Config.Scopes {
+		read[s.Address] = true
+	}
+	for _, b := range r.model.Blocks {
+		if b.Source.Type == "module" && !read[b.Address] {
+			r.Places = append(r.Places, placeIn(b, Unread, b.Source.DefRange()))
+		}
+	}
+	for _, m := range r.Modules {
+		for _, file := range m.Unsupported {
+			if bytes.Contains(file.Content, []byte("count.index")) || bytes.Contains(file.Content, []byte("length(")) {
+				r.Places = append(r.Places, Place{Kind: Unread, Address: file.Path, At: hcl.Range{Filename: file.Path, Start: hcl.InitialPos}})
+			}
+		}
+	}
+}
+
+func placeIn(b *position.Block, kind PlaceKind, at hcl.Range) Place {
+	p := Place{Kind: kind, At: at}
+	if b != nil {
+		p.Address = b.Address
+	}
+	for ; b != nil; b = b.Caller {
+		if p.Within = append(p.Within, b.Source); b.Installed {
+			p.Installed++
+		}
+	}
+	return p
+}
+
+func placeOf(flow position.Flow, loose bool) Place {
+	steps := flow.Way.Steps()
+	p := placeIn(flow.End.Block, kindOf(flow), steps[len(steps)-1].Range)
+	p.Argument, p.Loose, p.List, p.From = flow.End.Argument, loose, flow.Start.List, flow.Start.Orders()
+	if flow.End.Block == nil {
+		p.Address = flow.End.Argument
+	}
+	if flow.Start.Block != nil {
+		p.Counter = flow.Start.Block.Source
+	}
+	if flow.End.Kind == position.Pick {
+		p.Picked = flow.End.Picked.Order()
+	}
+	return p
+}
+
+func kindOf(flow position.Flow) PlaceKind {
+	switch {
+	case flow.Start.Kind == position.Stored:
+		return StoredPick
+	case flow.Start.Kind == position.Constant:
+		return ConstantPick
+	case flow.End.Kind == position.Unknown:
+		return Lost
+	case flow.End.Kind != position.Pick:
+		return WorksOutNumber
+	case flow.End.Picked.Direct:
+		return Pairs
+	}
+	return Picks
+}
