@@ -189,7 +189,7 @@ func TestTheKeyOfAMapIsNoPosition(t *testing.T) {
 		`a = [for k, v in yamldecode(file("teams.yaml")).hosts : k]`:                                                        "loop -> number",
 		`a = [for k, v in jsondecode(file("${path.module}/hosts.json")) : k]`:                                               "loop -> number",
 		`a = [for k, v in yamldecode(file("missing.yaml")) : k]`:                                                            "maybe loop -> number",
-	}, "teams.yaml", "teams: {web: 1};hosts: [a, b]", "hosts.json", `["a"]`, "terraform.tfvars", `from_file = ["a"]`, "stages/prod.tfvars", `per_stage = ["a"]`)
+	}, "teams.yaml", "teams: {web: 1};hosts: [a, b]", "hosts.json", `["a"]`, "terraform.tfvars", `from_file = ["a"]`, "stages/prod/prod.tfvars.json", `{"per_stage": ["a"]}`)
 }
 
 func TestListsThatAreSortedByThemselves(t *testing.T) {

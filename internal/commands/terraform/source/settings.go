@@ -7,53 +7,79 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclparse"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
+// settingsDepth is how far below a root module its variable files are looked for.
+const settingsDepth = 3
+
 // readSettings reads the variable files among a module's entries, and those in its
-// subfolders that are no modules, such as environments/prod.tfvars.
+// subfolders that are no modules, such as environments/prod/prod.tfvars.
 func (r *Reader) readSettings(m *Module, entries []fs.DirEntry) {
 	r.eachSetting(m.Dir, entries, func(file, name string, value hclsyntax.Expression) {
-		switch {
+		switch file = strings.TrimSuffix(file, ".json"); {
 		case strings.HasSuffix(file, ".auto.tfvars"), file == "terraform.tfvars" && m.settings[name] == nil:
 			m.settings[name] = value
 		default:
 			m.otherSettings[name] = append(m.otherSettings[name], value)
 		}
 	})
+	r.readSettingsBelow(m, m.Dir, entries, settingsDepth)
+}
+
+func (r *Reader) readSettingsBelow(m *Module, parent string, entries []fs.DirEntry, depth int) {
 	for _, entry := range entries {
-		if !entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+		if !entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || depth == 0 {
 			continue
 		}
-		dir := path.Join(m.Dir, entry.Name())
+		dir := path.Join(parent, entry.Name())
 		if within, err := r.fsys.ReadDir(dir); err == nil && !slices.ContainsFunc(within, isConfig) {
 			r.eachSetting(dir, within, func(_, name string, value hclsyntax.Expression) {
 				m.otherSettings[name] = append(m.otherSettings[name], value)
 			})
+			r.readSettingsBelow(m, dir, within, depth-1)
 		}
 	}
 }
 
 // eachSetting visits the assignments in a folder's variable files. A file that can't be
-// read, as when it is encrypted, is no error: the module may never be used as a root, and
-// without the file less is known about its variables, not something wrong.
+// read, as when it is encrypted, is no error, since the module may never be used as a root.
 func (r *Reader) eachSetting(dir string, entries []fs.DirEntry, visit func(file, name string, value hclsyntax.Expression)) {
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".tfvars") {
+		if !strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tfvars") {
 			continue
 		}
 		file := path.Join(dir, entry.Name())
-		content, err := r.fsys.ReadFile(file)
+		assignments, err := r.assignments(file)
 		if err != nil {
-			continue
+			r.passOver(hcl.Range{Filename: file}, file+" can't be read as a variable file, so its values were not looked at.")
 		}
-		parsed, diags := hclsyntax.ParseConfig(content, file, hcl.InitialPos)
-		if body, ok := parsed.Body.(*hclsyntax.Body); ok && !diags.HasErrors() {
-			for name, attribute := range body.Attributes {
-				visit(entry.Name(), name, attribute.Expr)
-			}
+		for name, assignment := range assignments {
+			value, _ := assignment.Expr.Value(nil)
+			visit(entry.Name(), name, &hclsyntax.LiteralValueExpr{Val: value, SrcRange: assignment.Expr.Range()})
 		}
 	}
+}
+
+func (r *Reader) assignments(file string) (hcl.Attributes, error) {
+	content, err := r.fsys.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	parse := hclparse.NewParser().ParseHCL
+	if path.Ext(file) == ".json" {
+		parse = hclparse.NewParser().ParseJSON
+	}
+	parsed, diags := parse(content, file)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	assignments, diags := parsed.Body.JustAttributes()
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return assignments, nil
 }
 
 // OtherSettings returns what a root module's variable is given by the files that
