@@ -172,7 +172,7 @@ func (m *migration) readLists(ctx context.Context, config *source.Config, before
 		return facts.State{}, cmp.Or(failure, cantRead("the plan", err))
 	}
 	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
-	state := facts.ReadState(config, before, probed)
+	state := facts.ReadState(config.Root(), before, probed)
 	if len(state.Instances) > 0 {
 		return state, nil
 	}

@@ -13,11 +13,13 @@ import (
 // lets the marks flow as positions do, in an analysis of its own.
 type Origins struct{ analysis *analysis }
 
-// TraceOrigins returns the origins below a root module.
-func TraceOrigins(root *source.Scope) Origins {
+// TraceOrigins returns the origins below some root modules.
+func TraceOrigins(roots ...*source.Scope) Origins {
 	a := newAnalysis()
 	a.marks = map[*Start]mark{}
-	a.newScope(root, nil, nil)
+	for _, root := range roots {
+		a.newScope(root, nil, nil)
+	}
 	return Origins{a}
 }
 

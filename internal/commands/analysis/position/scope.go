@@ -13,11 +13,20 @@ import (
 // Analyze returns the model of a root module and of all that it calls.
 func Analyze(root *source.Scope) *Model { return newAnalysis().model(root) }
 
-// AnalyzeWithConstants is [Analyze], with the flows that start at a [Constant] too.
-func AnalyzeWithConstants(root *source.Scope) *Model {
+// AnalyzeWithConstants is [Analyze] for any number of roots, with the flows that start at
+// a [Constant] too.
+func AnalyzeWithConstants(roots ...*source.Scope) *Model {
 	a := newAnalysis()
 	a.followsConstants = true
-	return a.model(root)
+	return a.model(roots...)
+}
+
+// AnalyzeForAnyCaller is [AnalyzeWithConstants], but the local modules that the roots call
+// could be given anything. Of what a root passes them, only a count.index is followed.
+func AnalyzeForAnyCaller(roots ...*source.Scope) *Model {
+	a := newAnalysis()
+	a.followsConstants, a.anyCaller = true, true
+	return a.model(roots...)
 }
 
 func newAnalysis() *analysis {
@@ -26,8 +35,10 @@ func newAnalysis() *analysis {
 	return a
 }
 
-func (a *analysis) model(root *source.Scope) *Model {
-	a.newScope(root, nil, nil).findEnds()
+func (a *analysis) model(roots ...*source.Scope) *Model {
+	for _, root := range roots {
+		a.newScope(root, nil, nil).findEnds()
+	}
 	a.Flows = slices.DeleteFunc(a.Flows, a.startsAtKey)
 	a.findCauses()
 	a.findFamilies()
@@ -44,8 +55,8 @@ type analysis struct {
 	// texts holds the value of each constant.
 	texts map[string]*value
 	// noPositions holds the collections that are used as maps, and the keys that are used as names.
-	noPositions      map[identity]bool
-	followsConstants bool
+	noPositions                 map[identity]bool
+	followsConstants, anyCaller bool
 	// marks is nil unless the analysis is for [Origins].
 	marks map[*Start]mark
 }
@@ -135,7 +146,9 @@ func (s *scope) input(variable source.Reference) *value {
 	switch {
 	case passed != nil:
 		v := s.parent.repetition(s.call.Source).env.define(passed)
-		if _, isNumber := source.Integer(passed); isNumber && !s.source.Installed {
+		if s.anyCaller && s.parent.parent == nil && !s.source.Installed {
+			v = like(fallback).dependingOn(slices.DeleteFunc(slices.Clone(v.all), func(t trace) bool { return t.start.Kind != CountIndex }))
+		} else if _, isNumber := source.Integer(passed); isNumber && !s.source.Installed {
 			// A module that is given 1 today is written for any number.
 			v = v.with(func(v *value) { v.size.atMostOne = false })
 		} else if v.kind == null {

@@ -22,6 +22,9 @@ type Options struct {
 	Parallel, Rotate []string
 	// Shared is true if other states use the code, with values that can't be seen from here.
 	Shared bool
+	// Slots, if it is not 0, is the most items that a list may have. Instances are then keyed by
+	// their slot, and the rewrite must fit whatever values a caller passes.
+	Slots int
 }
 
 // Selection is the options with their addresses looked up.
@@ -35,20 +38,22 @@ type Selection struct {
 func (o Options) Select(config *source.Config) (Selection, error) {
 	s := Selection{o, map[*source.Block]bool{}, map[*source.Block]string{}}
 	var problems problem.List
-	find := func(flag, text string) *source.Block {
-		if path, err := address.Parse(text); err == nil {
-			if found := config.Find(path.Traversal()); len(found) > 0 {
-				return found[len(found)-1]
-			}
+	find := func(flag, text string) []*source.Block {
+		blocks := blocksAt(config, text)
+		if len(blocks) == 0 {
+			problems.Addf(flag, "%s names %q, but the root module and its local modules have no such block%s", flag, text, problem.Suggest(text, addresses(config)))
 		}
-		problems.Addf(flag, "%s names %q, but the root module and its local modules have no such block%s", flag, text, problem.Suggest(text, addresses(config)))
-		return nil
+		return blocks
 	}
 	for _, text := range o.Only {
-		s.include(find("--only", text))
+		for _, block := range find("--only", text) {
+			s.include(block)
+		}
 	}
 	for _, text := range slices.Sorted(maps.Keys(o.Keys)) {
-		s.keys[find("--key", text)] = o.Keys[text]
+		for _, block := range find("--key", text) {
+			s.keys[block] = o.Keys[text]
+		}
 	}
 	for _, list := range slices.Concat(o.Parallel, o.Rotate) {
 		if !slices.ContainsFunc(config.Modules, func(m *source.Module) bool { return mentions(m, list) }) {
@@ -63,8 +68,22 @@ func (o Options) Select(config *source.Config) (Selection, error) {
 	return s, problems.Err()
 }
 
+// blocksAt returns the block that an address names, in each root that has it.
+func blocksAt(config *source.Config, text string) (blocks []*source.Block) {
+	path, err := address.Parse(text)
+	if err != nil {
+		return nil
+	}
+	for _, root := range config.Roots {
+		if found := root.Find(path.Traversal()); len(found) > 0 {
+			blocks = append(blocks, found[len(found)-1])
+		}
+	}
+	return blocks
+}
+
 func (s Selection) include(block *source.Block) {
-	if block == nil || s.only[block] {
+	if s.only[block] {
 		return
 	}
 	s.only[block] = true

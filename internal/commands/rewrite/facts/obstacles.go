@@ -47,7 +47,7 @@ func (r reader) findObstacles() {
 
 func (r reader) checkImport(m *source.Module, to hclsyntax.Expression) {
 	reason := "an import block calculates one of its addresses"
-	if m != r.Config.Root() {
+	if m.TakesInputs {
 		reason = "an import block in a called module names it, and has one address for all the calls"
 	} else if source.Traversal(to) != nil {
 		return

@@ -109,12 +109,12 @@ func (r reader) whatMatters() map[*position.Block]bool {
 
 // findUnread adds the modules that were not read, and the files that were not if they may hold a count.
 func (r reader) findUnread() {
-	read := map[string]bool{}
+	isRead := map[*source.Block]bool{}
 	for _, s := range r.Config.Scopes {
-		read[s.Address] = true
+		isRead[s.Call] = true
 	}
 	for _, b := range r.model.Blocks {
-		if b.Source.Type == "module" && !read[b.Address] {
+		if b.Source.Type == "module" && !isRead[b.Source] {
 			r.Places = append(r.Places, placeIn(b, Unread, b.Source.DefRange()))
 		}
 	}

@@ -23,7 +23,7 @@ const listProbe, numberProbe = "can(length(%[1]s)) ? (%[1]s) : null", "try(%s, n
 // show a resource's arguments, in every instance of its module.
 func (s *Source) Probes(wanted func(*Block) bool) map[string][]byte {
 	// inputs is folder → identity → expression.
-	inputs, root := map[string]map[string]string{}, s.Config.Root().Dir
+	inputs := map[string]map[string]string{}
 	put := func(dir, identity, format, text string) {
 		if inputs[dir] == nil {
 			inputs[dir] = map[string]string{}
@@ -43,7 +43,7 @@ func (s *Source) Probes(wanted func(*Block) bool) map[string][]byte {
 				// The trial edit needs the variables in which the items are written.
 				for _, h := range m.List(list).Holders {
 					if h != nil && h.Value == nil {
-						put(root, "var."+h.Label, listProbe, "var."+h.Label)
+						put(h.Module.Dir, "var."+h.Label, listProbe, "var."+h.Label)
 					}
 				}
 			}

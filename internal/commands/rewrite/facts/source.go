@@ -5,6 +5,7 @@ package facts
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
@@ -14,7 +15,7 @@ import (
 // Source is what a configuration shows without a plan. It is the same for all its states.
 type Source struct {
 	Config *source.Config
-	// Modules lists the folders that can be edited, the root first.
+	// Modules lists the folders that can be edited, callers first.
 	Modules []*Module
 	// Places lists the ends of all positions that shift, in installed modules too.
 	Places []Place
@@ -56,8 +57,33 @@ func (b *Block) CountExpr() hclsyntax.Expression { return source.Argument(b.Body
 
 // Read gathers the facts of a configuration.
 func Read(config *source.Config) *Source {
-	root := config.Scopes[0]
-	r := reader{&Source{Config: config}, position.AnalyzeWithConstants(root), position.TraceOrigins(root), map[*source.Block]*Block{}}
+	return read(config, position.AnalyzeWithConstants(config.Roots...))
+}
+
+// ReadForAnyCaller is [Read] for modules whose other callers can't be seen. What the roots pass
+// shows nothing about a module's lists, but a position in it still counts as a place.
+func ReadForAnyCaller(config *source.Config) *Source {
+	src := read(config, position.AnalyzeForAnyCaller(config.Roots...))
+	type end struct {
+		at   hcl.Range
+		kind PlaceKind
+	}
+	known := map[end]bool{}
+	for _, p := range src.Places {
+		known[end{p.At, p.Kind}] = true
+	}
+	for _, p := range Read(config).Places {
+		if p.Counter == nil && !known[end{p.At, p.Kind}] {
+			// The orders of one model mean nothing in another.
+			p.From, p.Picked = nil, 0
+			src.Places = append(src.Places, p)
+		}
+	}
+	return src
+}
+
+func read(config *source.Config, model *position.Model) *Source {
+	r := reader{&Source{Config: config}, model, position.TraceOrigins(config.Roots...), map[*source.Block]*Block{}}
 	for _, m := range config.Modules {
 		r.Modules = append(r.Modules, r.findCounted(m))
 	}

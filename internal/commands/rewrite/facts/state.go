@@ -34,7 +34,7 @@ type Instance struct {
 }
 
 // ReadState takes the facts from a plan of the configuration as it is, and one with the probes in it.
-func ReadState(config *source.Config, before, probed *plan.Plan) State {
+func ReadState(root *source.Module, before, probed *plan.Plan) State {
 	s := State{SensitivePaths: map[string][]string{}, SensitiveTexts: map[string]bool{}}
 	for _, x := range before.Instances {
 		paths, texts := x.SensitiveParts()
@@ -51,7 +51,7 @@ func ReadState(config *source.Config, before, probed *plan.Plan) State {
 		if x.Step.Name != "terraform_data."+probeName {
 			continue
 		}
-		instance := &Instance{dirOf(config, x), x.Module.Path, map[string]cty.Value{}, map[string]bool{}}
+		instance := &Instance{dirOf(root, x), x.Module.Path, map[string]cty.Value{}, map[string]bool{}}
 		_, planned := x.Objects()
 		if input := value.Attribute(planned, "input"); input.Type().IsObjectType() {
 			for identity, v := range input.AsValueMap() {
@@ -64,11 +64,11 @@ func ReadState(config *source.Config, before, probed *plan.Plan) State {
 }
 
 // dirOf returns the folder of the local module that an instance is in, or "".
-func dirOf(config *source.Config, x *plan.Instance) string {
+func dirOf(root *source.Module, x *plan.Instance) string {
 	if len(x.Module.Path) == 0 {
-		return config.Root().Dir
+		return root.Dir
 	}
-	if calls := config.Find(x.Module.Path.Traversal()); len(calls) > 0 && calls[len(calls)-1].Child != nil {
+	if calls := root.Find(x.Module.Path.Traversal()); len(calls) > 0 && calls[len(calls)-1].Child != nil {
 		return calls[len(calls)-1].Child.Dir
 	}
 	return ""

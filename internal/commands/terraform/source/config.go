@@ -1,6 +1,7 @@
 package source
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,22 +10,31 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
-// Config is a root module and the local modules that it calls, the root first. Each
+// Config is some root modules and the local modules that they call, callers first. Each
 // folder is in it once, however often it is called, because that is how it is edited.
 type Config struct {
 	Modules []*Module
-	// Scopes lists the root, and then every call of a module, installed ones too.
+	// Scopes lists each root, and then every call of a module below it, installed ones too.
 	Scopes []*Scope
+	// Roots lists the scopes that have no caller.
+	Roots []*Scope
 	// Unread lists the files and the modules that were passed over.
 	Unread []Unread
 }
 
-// Load reads the module in dir, and every module that it calls. It is an error if any
-// of them doesn't parse.
-func (r *Reader) Load(dir string) (*Config, error) {
-	root, err := r.Read(dir)
-	if err != nil {
-		return nil, err
+// Load reads the module in each folder, and every module that those call. It is an error
+// if any of them doesn't parse.
+func (r *Reader) Load(dirs ...string) (*Config, error) {
+	config := &Config{}
+	for _, dir := range dirs {
+		if config.RootIn(dir) != nil {
+			continue
+		}
+		root, err := r.Read(dir)
+		if err != nil {
+			return nil, err
+		}
+		config.Roots = append(config.Roots, root)
 	}
 	var problems problem.List
 	for _, d := range r.Errors {
@@ -33,8 +43,9 @@ func (r *Reader) Load(dir string) (*Config, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	config := &Config{}
-	config.add(root)
+	for _, root := range config.Roots {
+		config.add(root)
+	}
 	config.Unread = r.Unread
 	return config, nil
 }
@@ -50,7 +61,7 @@ func (c *Config) add(s *Scope) {
 		case child.Installed:
 			c.add(child)
 		case call.Child == nil:
-			call.Child = child.Module
+			call.Child, child.TakesInputs = child.Module, true
 			c.add(child)
 		case call.Child == child.Module:
 			c.add(child)
@@ -60,10 +71,18 @@ func (c *Config) add(s *Scope) {
 	}
 }
 
-// Root returns the root module.
-func (c *Config) Root() *Module { return c.Modules[0] }
+// Root returns the first root module.
+func (c *Config) Root() *Module { return c.Roots[0].Module }
 
-// Find is [Module.Find] from the root.
+// RootIn returns the root module in a folder, or nil.
+func (c *Config) RootIn(dir string) *Module {
+	if at := slices.IndexFunc(c.Roots, func(s *Scope) bool { return s.Dir == path.Clean(dir) }); at >= 0 {
+		return c.Roots[at].Module
+	}
+	return nil
+}
+
+// Find is [Module.Find] from the first root.
 func (c *Config) Find(address hcl.Traversal) []*Block { return c.Root().Find(address) }
 
 // Find returns the module calls that lead to an address, and then the block that it

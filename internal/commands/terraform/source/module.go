@@ -20,6 +20,9 @@ type Module struct {
 	Blocks []*Block
 	// Outputs lists the names of the outputs.
 	Outputs []string
+	// TakesInputs is true if the module is used from elsewhere: by a call in a [Config], or by
+	// a Terragrunt unit.
+	TakesInputs bool
 
 	// broken is true if a file did not parse.
 	broken    bool
@@ -61,7 +64,8 @@ func (m *Module) add(file *File) {
 
 var word = regexp.MustCompile(`[\pL\pN_-]+`)
 
-func (m *Module) addUnsupported(file *File) {
+// AddUnsupported adds a file that is part of the module when it is planned, but is not edited.
+func (m *Module) AddUnsupported(file *File) {
 	m.Unsupported = append(m.Unsupported, file)
 	for _, found := range word.FindAll(file.Content, -1) {
 		m.unsupportedWords[string(found)] = file.Path
@@ -93,7 +97,8 @@ func (m *Module) declare(file *File, block *hclsyntax.Block) {
 // Declares reports whether a name, such as "local.zones" or "keyed_slots.disk", may be in use.
 func (m *Module) Declares(name string) bool {
 	kind, last, _ := strings.Cut(name, ".")
-	return m.blocks[name] != nil || (kind == "local" && m.locals[last] != nil) || m.UnsupportedFileWith(last) != ""
+	return m.blocks[name] != nil || (kind == "local" && m.locals[last] != nil) || (kind == "variable" && m.variables[last] != nil) ||
+		m.UnsupportedFileWith(last) != ""
 }
 
 // UnsupportedFileWith returns an unsupported file that has the last word of a name

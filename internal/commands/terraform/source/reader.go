@@ -29,6 +29,8 @@ type LinkedFS interface {
 type Reader struct {
 	// DataDir is where init installs modules, as TF_DATA_DIR gives it. The default is .terraform.
 	DataDir string
+	// Copies gives, for a root module's folder, the copy of it in which init runs, if there is one.
+	Copies map[string]string
 	// Errors lists what Terraform would refuse too. Each has a subject.
 	Errors hcl.Diagnostics
 	// Unread lists what was passed over.
@@ -141,7 +143,7 @@ func parse(files []*File) []hcl.Diagnostics {
 
 func (r *Reader) add(m *Module, file *File, diags hcl.Diagnostics) {
 	if !isSupported(file) {
-		m.addUnsupported(file)
+		m.AddUnsupported(file)
 		r.passOver(hcl.Range{Filename: file.Path}, file.Path+" is a JSON, override or .tofu file, which is beyond this command. Check its blocks by hand.")
 		return
 	}

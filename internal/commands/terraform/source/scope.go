@@ -67,7 +67,7 @@ func (r *Reader) Read(dir string) (*Scope, error) {
 func (r *Reader) installedModules(root string) map[string]installedModule {
 	dataDir := cmp.Or(r.DataDir, ".terraform")
 	var manifest struct{ Modules []installedModule }
-	content, err := r.fsys.ReadFile(path.Join(within(root, dataDir), "modules", "modules.json"))
+	content, err := r.fsys.ReadFile(path.Join(within(r.initialisedIn(root), dataDir), "modules", "modules.json"))
 	if err != nil || json.Unmarshal(content, &manifest) != nil {
 		return nil
 	}
@@ -77,6 +77,8 @@ func (r *Reader) installedModules(root string) map[string]installedModule {
 	}
 	return byKey
 }
+
+func (r *Reader) initialisedIn(root string) string { return cmp.Or(r.Copies[root], root) }
 
 // within returns a path as it is seen from the working folder, given as it is seen from dir.
 func within(dir, name string) string {
@@ -149,7 +151,7 @@ func (s *Scope) locate(call *Block, key string) (dir string, installed bool) {
 	case isLocal(source):
 		return s.tree.localDir(s.Dir, source), false
 	case recorded:
-		return within(s.tree.root, record.Dir), true
+		return within(s.tree.initialisedIn(s.tree.root), record.Dir), true
 	default:
 		s.tree.passOver(call.DefRange(), call.Name+" was not read, because it is not installed. Run init first.")
 	}
