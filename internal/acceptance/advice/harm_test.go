@@ -1,6 +1,7 @@
 package advice_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,9 +31,14 @@ func edited(t *testing.T, config, before, after string) *tftest.Workspace {
 
 func expectNoRemedy(t *testing.T, result workdir.Result, reasons ...string) {
 	t.Helper()
-	if tftest.ExpectPhrases(t, result.Stderr, reasons...); result.Stdout != "" {
+	if tftest.ExpectPhrases(t, result.Stderr, reasons...); hasRemedy(result) {
 		t.Errorf("there is a remedy:\n%s", result.Stdout)
 	}
+}
+
+// hasRemedy reports whether a command printed anything but comments.
+func hasRemedy(result workdir.Result) bool {
+	return regexp.MustCompile(`(?m)^[^#\n]`).MatchString(result.Stdout)
 }
 
 func TestOnlyWhatRefersToAnIDFollowsIt(t *testing.T) {
@@ -159,7 +165,8 @@ func TestAReferenceThatThePlanHidesNeedsARehearsal(t *testing.T) {
 	t.Parallel()
 	w := edited(t, strings.Replace(volumes, "standin_object.volume[count.index].id", "md5(standin_object.volume[count.index].id)", 1), `["a", "b"]`, `["b", "a"]`)
 	expectNoRemedy(t, w.Plan().Command(2, "realign"), "the plan doesn't show through which value")
-	expectNoRemedy(t, w.Command(2, "realign"), "withheld", "standin_object.attachment[0] is replaced: parent")
+	w.Shell(w.Command(0, "realign").Stdout)
+	w.ExpectEmptyPlan()
 }
 
 func TestAnItemThatMayHaveBeenEditedIsNotDestroyed(t *testing.T) {

@@ -55,7 +55,7 @@ func TestShiftsThatHaveNoWholeRepair(t *testing.T) {
 	for name, c := range map[string]struct{ config, before, after, reason string }{
 		"only some servers have an address": {
 			namedServers + countedBlock("address", "length(var.list.public)", "input = terraform_data.server[var.list.public[count.index]].id"),
-			`{ names = ["aa", "bb", "cc", "dd"], public = [1, 2] }`, `{ names = ["aa", "cc", "dd"], public = [1] }`, "in no pattern",
+			`{ names = ["aa", "bb", "cc", "dd"], public = [1, 2] }`, `{ names = ["aa", "cc", "dd"], public = [1] }`, "gains or loses as many instances",
 		},
 		"disks take their names from the zones": {
 			namedServers + countedBlock("disk", "length(var.list.names)", `input = { name = ["east", "west", "north"][count.index], server = terraform_data.server[count.index].id }`),
@@ -80,9 +80,12 @@ func TestWhatSharesACountThroughALocalMovesToo(t *testing.T) {
 		countedBlock("numbered", "local.users", "input = count.index"),
 		`["aa", "bb", "cc"]`, `["aa", "cc"]`)
 	result := w.Command(0, "realign")
-	tftest.ExpectPhrases(t, result.Stderr, "stay at their indexes", "terraform_data.numbered")
+	tftest.ExpectPhrases(t, result.Stderr, "terraform_data.numbered[1] is updated in place: input")
 	w.Shell(result.Stdout)
-	w.Step(actions{"terraform_data.password[3]": destroy, "terraform_data.user[3]": destroy, "terraform_data.numbered[2]": destroy})
+	w.Step(actions{
+		"terraform_data.password[3]": destroy, "terraform_data.user[3]": destroy,
+		"terraform_data.numbered[1]": update, "terraform_data.numbered[3]": destroy,
+	})
 }
 
 func TestRangesShiftUnderNamesFromALocal(t *testing.T) {

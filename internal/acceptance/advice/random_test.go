@@ -67,7 +67,7 @@ func (s scenario) run(t *testing.T) (outcome string) {
 	}()
 	if s.command == "" {
 		plan.ExpectFindings()
-		if advice := plan.Command(0, "realign").Stdout + w.TryCommand("moved", "plan.json").Stdout; advice != "" {
+		if advice := w.TryCommand("realign", "plan.json").Stdout + w.TryCommand("moved", "plan.json").Stdout; advice != "" {
 			t.Errorf("an ordinary edit got advice:\n%s", advice)
 		}
 		return "ordinary: clean"

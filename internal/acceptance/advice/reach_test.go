@@ -130,7 +130,7 @@ resource "standin_object" "host" {
 	w.Apply()
 	w.Set("dash", `""`)
 	const host = "standin_object.host"
-	result := w.Plan().ExpectFindings("rekey "+host+`["app-01"]`, "rekey "+host+`["app-02"]`, "rekey "+host+`["app-03"]`).AddMovedBlocks(0)
+	result := w.Plan().ExpectFindings("rekey "+host+`["app-01"]`, "rekey "+host+`["app-02"]`, "rekey "+host+`["app-03"]`).AddMovedBlocks(2)
 	tftest.ExpectPhrases(t, w.Plan().ExpectFindings("rekey keyed_cidrs.hosts").Command(2, "check").Stdout, `"app-02" = "app02"`)
 
 	_, renames, found := strings.Cut(result.Stderr, "keyed_cidrs.hosts remembers the old keys. Add this to it, so that each key keeps what it had:")

@@ -29,7 +29,8 @@ import (
 
 // The stand-in provider has what terraform_data lacks and real types have:
 // separate attributes, some of which force a replacement, a computed attribute
-// other than the id, and in standin_user an id that is its first name. It runs
+// other than the id, and a sensitive one. The id of a standin_user is its first name, that of a
+// standin_file is its path, and the endpoint of a standin_secret is sensitive. It runs
 // within the test binary, so the CLI need not start it.
 
 var attachment string
@@ -87,6 +88,8 @@ func (standIn) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
 		func() resource.Resource { return standInResource("standin_object") },
 		func() resource.Resource { return standInResource("standin_user") },
+		func() resource.Resource { return standInResource("standin_file") },
+		func() resource.Resource { return standInResource("standin_secret") },
 	}
 }
 
@@ -96,15 +99,18 @@ func (r standInResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 	resp.TypeName = string(r)
 }
 
-func (standInResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func (r standInResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	computed := schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}}
 	inPlace := schema.StringAttribute{Optional: true}
 	replacing := schema.StringAttribute{Optional: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}}
+	endpoint := computed
+	endpoint.Sensitive = r == "standin_secret"
 	resp.Schema.Version = 1
 	resp.Schema.Attributes = map[string]schema.Attribute{
-		"id": computed, "endpoint": computed, "size": schema.Int64Attribute{Optional: true},
+		"id": computed, "endpoint": endpoint, "size": schema.Int64Attribute{Optional: true},
 		"name": inPlace, "note": inPlace, "team": inPlace, "address": inPlace, "owner": inPlace,
-		"range": replacing, "device": replacing, "parent": replacing,
+		"range": replacing, "device": replacing, "parent": replacing, "path": replacing,
+		"password": schema.StringAttribute{Optional: true, Sensitive: true},
 	}
 }
 
@@ -117,8 +123,8 @@ func (standInResource) UpgradeState(context.Context) map[int64]resource.StateUpg
 
 func (r standInResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	id := "obj-" + strings.ToLower(rand.Text()[:12])
-	if r == "standin_user" {
-		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root("name"), &id)...)
+	if attribute := map[standInResource]string{"standin_user": "name", "standin_file": "path"}[r]; attribute != "" {
+		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root(attribute), &id)...)
 	}
 	resp.State.Raw = req.Plan.Raw
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), id)...)

@@ -207,7 +207,7 @@ ephemeral "random_password" "secret" { length = 8 }
 resource "random_pet" "server" { prefix = var.name }`)
 	w.Apply()
 	w.Config("module \"node\" {\nsource = \"./node\"\nfor_each = toset([\"web\", \"db\"])\nname = each.key\n}")
-	if blocks, want := w.Plan().AddMovedBlocks(0).Stdout, tftest.Moved("module.node[0]", `module.node["web"]`)+"\n"+tftest.Moved("module.node[1]", `module.node["db"]`)+"\n"; blocks != want {
+	if blocks, want := w.Plan().AddMovedBlocks(0).Stdout, "\n"+tftest.Moved("module.node[0]", `module.node["web"]`)+"\n"+tftest.Moved("module.node[1]", `module.node["db"]`); blocks != want {
 		t.Errorf("got\n%s\nwant\n%s", blocks, want)
 	}
 	w.Plan().Expect(nil)

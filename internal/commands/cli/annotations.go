@@ -27,6 +27,8 @@ func printAnnotations(cmd *cobra.Command, r report) error {
 		level := "error"
 		if f.uncertain {
 			level = "warning"
+		} else if f.allowed {
+			level, f.rule = "notice", f.rule+" (allowed)"
 		}
 		cmd.Println(annotation(level, f.rule, f.note))
 	}

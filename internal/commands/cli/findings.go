@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
@@ -31,41 +32,58 @@ type style struct {
 	code            func(string) string
 }
 
-var styles = map[string]style{
-	"text":     {"%s: %s\n", "  ", func(text string) string { return text }},
-	"markdown": {"**%s**: %s\n\n", "- ", codeSpan},
-}
+var (
+	plainText = style{"%s: %s\n", "  ", func(text string) string { return text }}
+	markdown  = style{"**%s**: %s\n\n", "- ", codeSpan}
+)
 
-func (s style) print(cmd *cobra.Command, findings []plan.Finding) {
+func (s style) printResult(cmd *cobra.Command, r workflow.CheckResult, inconclusive error) error {
 	type topic struct {
-		kind  plan.Kind
-		block string
+		heading, block string
 	}
 	counts, hidden := map[topic]int{}, 0
-	for _, f := range findings {
-		if counts[topic{f.Kind, f.Block}]++; counts[topic{f.Kind, f.Block}] > problem.Shown {
+	for _, f := range r.Findings {
+		t := topic{string(f.Kind), f.Path.Block()}
+		if f.Allowed {
+			t.heading += " (allowed)"
+		}
+		if counts[t]++; counts[t] > problem.Shown {
 			hidden++
 			continue
 		}
-		cmd.Printf(s.heading, f.Kind, s.headline(f))
+		cmd.Printf(s.heading, t.heading, s.headline(f))
+		if f.File != "" {
+			cmd.Println(s.bullet + "In " + s.code(fmt.Sprint(f.File, ":", f.Line)))
+		}
 		for _, detail := range s.details(f) {
 			cmd.Println(s.bullet + detail)
 		}
 		cmd.Println()
 	}
+	total := problem.Count(len(r.Findings), "finding")
+	if allowed := len(r.Findings) - r.Open(); allowed > 0 {
+		total += fmt.Sprintf(" (%d allowed)", allowed)
+	}
 	switch {
-	case len(findings) == 0:
+	case len(r.Findings) == 0 && inconclusive != nil:
+		// A person is not told that a failed plan has no findings.
+	case len(r.Findings) == 0:
 		cmd.Println("No findings.")
 	case hidden > 0:
-		cmd.Printf("%s, of which %d more in the same blocks are listed only by %s.\n", problem.Count(len(findings), "finding"), hidden, s.code("--format json"))
+		cmd.Printf("%s, of which %d more in the same blocks are listed only by %s.\n", total, hidden, s.code("--format json"))
 	default:
-		cmd.Printf("%s.\n", problem.Count(len(findings), "finding"))
+		cmd.Printf("%s.\n", total)
 	}
+	return nil
 }
 
 func (s style) headline(f plan.Finding) string {
 	subject := s.code(f.Address) + " is " + done[f.Action]
 	switch {
+	case f.Kind == plan.MemoryLost:
+		return subject + " with no memory, and so changes the values of keys that are in use."
+	case f.Kind == plan.Shift && f.TakesOver == "":
+		return subject + ", because the values that are dealt out in turn are dealt anew."
 	case f.Kind == plan.Shift:
 		return subject + " to take over from " + s.code(f.TakesOver) + "."
 	case f.Kind == plan.NestedShift:
@@ -84,8 +102,11 @@ func (s style) headline(f plan.Finding) string {
 }
 
 func (s style) details(f plan.Finding) (lines []string) {
-	for _, d := range f.Attributes {
-		if f.Kind == plan.Rekey {
+	for i, d := range f.Attributes {
+		if f.Kind == plan.MemoryLost && i == problem.Shown {
+			lines = append(lines, fmt.Sprintf("and %d more", len(f.Attributes)-i))
+			break
+		} else if f.Kind == plan.Rekey {
 			lines = append(lines, fmt.Sprintf("Both have %s = %s", s.code(d.Attribute), s.code(d.Before)))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s: %s -> %s", s.code(d.Attribute), s.code(d.Before), s.code(d.After)))

@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	_ "embed"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/state"
@@ -21,7 +22,7 @@ import (
 var realignScript string
 
 func realignCommand() *cobra.Command {
-	return withPlan(&cobra.Command{
+	return withIndexes(&cobra.Command{
 		Use:   "realign [PLAN] [-- ARGS]",
 		Short: "Print a script that undoes a shift within count",
 		Long: `Print a shell script that undoes a shift within count, by moving objects in state.
@@ -29,45 +30,45 @@ The script saves a copy of the state, and then changes the state in one write.
 
 With no PLAN, the command makes the plan, and proves its moves with a second plan
 against a copy of the state. If the moves can't be shown to be safe, there is no
-script, and the exit code is 2.`,
+script, and the exit code is 2. Where nothing shows which item an object belongs
+to, --indexes says so.
+
+To repair a shift in a pull request instead, rename the module call and run moved.`,
 		Example: "  terraform-provider-keyed realign -- -var-file=prod.tfvars > realign.sh",
 	}, runRealign)
 }
 
-func runRealign(cmd *cobra.Command, s workflow.Subject) error {
-	r, err := workflow.Realign(cmd.Context(), s)
+const inAPullRequest = "To repair this in a pull request, with no state command, rename the module call or the blocks in the same edit, and run the moved command."
+
+func runRealign(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) error {
+	r, err := workflow.Realign(cmd.Context(), s, stated)
 	switch {
 	case err != nil:
 		return err
 	case r.NothingShifts():
 		cmd.PrintErrln("Nothing shifts within count, so there is nothing to realign.")
-	case len(r.Realignment.Ambiguous) > 0:
-		remark(cmd, "There is no script, because these lists shift but are ambiguous. Move their objects by hand.", r.Realignment.Ambiguous)
+	case len(r.Realignment.Doubts) > 0:
+		remarkOnDoubts(cmd, "There is no script, because these lists are ambiguous:", r.Realignment.Doubts)
 	case len(r.LeftOut) > 0:
 		remarkOnLeftOut(cmd, r.LeftOut)
 	case r.Rehearsal != nil:
 		remarkOnRehearsal(cmd, r.Rehearsal)
-	case len(r.Forecast.Risks) > 0:
+	case r.Edit == nil:
 		remark(cmd, "There is no script. After the moves these would change, which might replace an object that the plan now keeps:", r.Forecast.Risks)
-		cmd.PrintErrln("To find out, run this command with no PLAN, in the root module's folder.")
+		remark(cmd, "There is no script. After the moves these sensitive attributes might change, which could give one item another's secret:", r.Forecast.Secrets)
+		cmd.PrintErrln("To find out, run this command with no PLAN, in the root module's folder.\n" + inAPullRequest)
 	default:
 		remark(cmd, "These seem to come from the index, and will change even so:", r.Forecast.Remaining)
+		remark(cmd, "The next plan will destroy at least what is now:", r.Dropped)
 		cmd.PrintErrln(notRehearsed)
 	}
+	remarkOnUnrepaired(cmd, r.Unrepaired)
 	if r.Edit != nil {
-		remarkOnMoves(cmd, r)
+		remark(cmd, "These may shift too, within a module that moves. Run this command again after the script, before you apply:", r.Again)
+		cmd.PrintErrf("%s. Read the script, run it, and plan again.\n%s\n", problem.Count(len(r.Edit.Moves), "move"), inAPullRequest)
 		err = printScript(cmd, s.Plan, *r.Edit)
 	}
-	return errors.Join(err, attentionIf(r.NeedsAttention()))
-}
-
-func remarkOnMoves(cmd *cobra.Command, r workflow.RealignResult) {
-	cmd.PrintErrf("%s. Read the script, run it, and plan again.\n", problem.Count(len(r.Edit.Moves), "move"))
-	remark(cmd, "The next plan will destroy what is now:", r.Destroyed)
-	remark(cmd, "These have the same count, but stay at their indexes, since nothing shows that they belong to the items:", r.Realignment.Unmoved)
-	if r.Realignment.Nested {
-		cmd.PrintErrln("A module that moves has a count within it. Run this command again after the script, in case that shifts too.")
-	}
+	return cmp.Or(err, attentionIf(r.NeedsAttention()))
 }
 
 func printScript(cmd *cobra.Command, p *plan.Plan, edit state.Edit) error {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/verdict"
@@ -18,14 +20,40 @@ func remarkOnRehearsal(cmd *cobra.Command, r *workflow.Rehearsal) {
 	}
 	switch r.Verdict {
 	case verdict.Harmful:
-		remark(cmd, "The remedy is withheld, because it would cost these objects, which the plan now keeps:", describeEffects(r.Harmed))
+		remark(cmd, "The remedy is withheld, because it would cost these objects or their secrets, which the plan now keeps:", describeEffects(r.Harmed))
 	case verdict.Unproven:
 		remark(cmd, "The remedy is withheld, because the second plan doesn't show what becomes of:", r.Unseen)
 	case verdict.BreaksPlanning:
 		cmd.PrintErrln("The remedy is withheld, because planning fails with it.")
 	case verdict.Incomplete, verdict.Sound:
 		remark(cmd, "With the remedy, these change:", describeEffects(r.Changed))
+		remark(cmd, "With the remedy, these get another name:", describeRenames(r.Renamed))
+		remark(cmd, "With the remedy, the plan destroys these, by their addresses of today:", describeEffects(r.Destroyed))
 	}
+	remarkOnSecrets(cmd, r.Secrets)
+}
+
+func remarkOnSecrets(cmd *cobra.Command, secrets []verdict.Effect) {
+	remark(cmd, "These sensitive attributes change, so one item may get another's secret. If you did edit them, apply that edit by itself:", describeEffects(secrets))
+}
+
+func remarkOnUnrepaired(cmd *cobra.Command, findings []plan.Finding) {
+	var lines []string
+	for _, f := range findings[:min(len(findings), problem.Shown)] {
+		lines = append(lines, plainText.headline(f)+" "+f.NextStep)
+	}
+	if more := len(findings) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more, which the check command lists", more))
+	}
+	remark(cmd, "This command can't repair these:", lines)
+}
+
+func describeRenames(renames []plan.Rename) []string {
+	lines := make([]string, len(renames))
+	for i, r := range renames {
+		lines[i] = fmt.Sprintf("%s: %s: %s -> %s", r.Address, r.Attribute, r.Before, r.After)
+	}
+	return lines
 }
 
 func describeEffects(effects []verdict.Effect) []string {

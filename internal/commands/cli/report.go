@@ -15,7 +15,9 @@ type reportFinding struct {
 	rule, address string
 	// uncertain is true for what may be no fault.
 	uncertain bool
-	way       []note
+	// allowed is true for what the user has accepted.
+	allowed bool
+	way     []note
 }
 
 // note is a text about a place. The file may be empty, and the line may be 0.

@@ -23,6 +23,9 @@ func printSARIF(cmd *cobra.Command, r report) error {
 		if f.uncertain {
 			result.WithLevel(sarif.LevelWarning)
 		}
+		if f.allowed {
+			result.WithLevel(sarif.LevelNote).AddSuppression(sarif.NewSuppression().WithKind("external").WithJustification("--allow"))
+		}
 		if len(f.way) > 0 {
 			way := sarif.NewThreadFlow()
 			for _, step := range f.way {
@@ -54,6 +57,9 @@ func printSARIF(cmd *cobra.Command, r report) error {
 func sarifMessage(n note) *sarif.Message { return sarif.NewTextMessage(sarifText.Replace(n.text)) }
 
 func sarifLocation(n note) *sarif.Location {
+	if n.file == "" {
+		return sarif.NewLocation()
+	}
 	place := sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation((&url.URL{Path: n.file}).String()))
 	if n.line > 0 {
 		place.WithRegion(sarif.NewRegion().WithStartLine(n.line))

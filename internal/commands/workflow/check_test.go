@@ -24,10 +24,10 @@ func TestCheck(t *testing.T) {
 		"a failed plan that was passed": {given(t, plantest.Plan{Errored: true}), nil, notClean},
 	} {
 		t.Run(name, func(t *testing.T) {
-			findings, err := workflow.Check(c.subject)
+			r, err := workflow.Check(c.subject, newFake(), nil)
 			expectError(t, err, c.error)
 			var kinds []plan.Kind
-			for _, f := range findings {
+			for _, f := range r.Findings {
 				kinds = append(kinds, f.Kind)
 			}
 			expect(t, "findings", kinds, c.kinds)

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEditState(t *testing.T) {
-	r, err := workflow.Realign(t.Context(), given(t, shifted))
+	r, err := workflow.Realign(t.Context(), given(t, shifted), nil)
 	expectError(t, err, "")
 	moves, planned := text(r.Edit.String()), input{content: stateOf(diskA, diskB, diskC)}
 

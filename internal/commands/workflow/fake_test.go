@@ -96,6 +96,8 @@ func (f *fake) OtherWorkspaces(context.Context) ([]string, error) {
 	return f.workspaces, f.call("workspaces")
 }
 
+func (f *fake) SourceDir(context.Context) (string, error) { return ".", nil }
+
 func (f *fake) PullState(context.Context) ([]byte, error) {
 	f.calls = append(f.calls, "pull")
 	return f.state.printed, f.state.err

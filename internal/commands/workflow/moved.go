@@ -3,8 +3,12 @@ package workflow
 import (
 	"bytes"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/match"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/verdict"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
@@ -12,54 +16,137 @@ import (
 // MovedResult is the moved blocks for a plan, or the reason that there are none.
 type MovedResult struct {
 	Match match.Result
+	Moves []plan.Move
 	// LeftOut lists what a partial plan leaves out, although it may have to move too.
 	LeftOut []string
-	// Rehearsal is nil if there was none.
-	Rehearsal *Rehearsal
-	// Withheld means that LeftOut or Rehearsal speaks against the moves. There are
-	// then no blocks.
+	// Doubts are the lists of which nothing shows where their objects go, and Shifting
+	// names those that shift at their own addresses, where no moved block can help.
+	Doubts   []shift.Doubt
+	Shifting []string
+	// Rehearsal is nil if there was none. Differing then lists the moved objects that the plan
+	// gives other values, and Secrets those of the values that are sensitive.
+	Rehearsal          *Rehearsal
+	Differing, Secrets []verdict.Effect
+	// Unrepaired lists what else takes an item's object or value from it.
+	Unrepaired []plan.Finding
+	// Withheld means that something speaks against the moves. There are then no blocks.
 	Withheld bool
 	Blocks   []byte
 }
 
 // NeedsAttention reports whether adding the blocks is not all that the user has to do.
 func (r MovedResult) NeedsAttention() bool {
-	return r.Withheld || len(r.Match.Ambiguous) > 0 || r.Rehearsal.unsound()
+	return r.Withheld || r.Rehearsal.unsound() || slices.ContainsFunc(r.Match.Renames, func(r match.Renames) bool { return r.Loses }) ||
+		len(r.Match.Ambiguous)+len(r.Doubts)+len(r.Shifting)+len(r.Secrets)+len(r.Unrepaired) > 0
 }
 
 // Moved pairs what a plan destroys with what it creates, and rehearses the moves if it can.
-func Moved(ctx context.Context, s Subject) (r MovedResult, err error) {
+func Moved(ctx context.Context, s Subject, stated []shift.Indexes) (r MovedResult, err error) {
 	r.Match = match.Match(s.Plan)
-	if r.LeftOut = s.leftOut(r.Match.Moves); len(r.LeftOut) > 0 {
+	if r.LeftOut = s.leftOut(r.Match.Moves(s.Plan)); len(r.LeftOut) > 0 {
 		r.Withheld = true
 		return r, nil
 	}
-	if len(r.Match.Moves) == 0 {
-		if s.failed() {
-			return r, ErrFailedPlan
-		}
-		return r, nil
+	if len(r.Match.Paths) == 0 && s.failed() {
+		return r, ErrFailedPlan
 	}
 
-	blocks := movedBlocks(r.Match.Moves)
-	if s.canRehearse() {
-		s.say("Planning again, with the moved blocks...")
-		shown, failure := s.terraform.PlanWithBlocks(ctx, map[string][]byte{".": blocks})
-		if r.Rehearsal, err = s.judge(r.Match.Remedy, shown, failure); err != nil {
-			return r, err
-		}
-		r.Withheld = !r.Rehearsal.Verdict.Safe()
+	next, err := s.placeCarriedLists(ctx, &r, stated)
+	if err != nil || r.Withheld {
+		return r, err
 	}
-	if !r.Withheld {
-		r.Blocks = blocks
+	moved := map[string]bool{}
+	for _, path := range r.Match.Paths {
+		moved[path.String()] = true
 	}
+	r.Moves, r.Unrepaired = r.Match.Moves(s.Plan), s.losses(next, moved)
+	if r.Rehearsal == nil {
+		r.Differing, r.Secrets = verdict.KnownChanges(r.Match.Remedy, s.Plan)
+	} else if r.Withheld = !r.Rehearsal.Verdict.Safe(); r.Withheld {
+		return r, nil
+	}
+	r.Blocks = movedBlocks(r.Moves)
 	return r, nil
 }
 
+// placeCarriedLists tries the remedy, and puts the objects of the carried lists at their items'
+// indexes. It returns the plan with the final remedy in place.
+func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated []shift.Indexes) (*plan.Plan, error) {
+	next, err := s.tryBlocks(ctx, r, "Planning again, with the moved blocks...")
+	if err != nil {
+		return nil, err
+	}
+	// A count within a counted module can be placed only once the module is.
+	for realignment, err := shift.Realign(next, s.source, stated); ; realignment, err = realignment.Within(next) {
+		if err != nil {
+			return nil, err
+		}
+		r.Doubts = realignment.Doubts
+		r.Shifting = realignment.ListsWith(func(y *plan.Instance) bool { return !r.Match.Carried[y.Origin] })
+		placesCarried := len(realignment.ListsWith(func(y *plan.Instance) bool { return r.Match.Carried[y.Origin] })) > 0
+		// Half a family must not move, and a list in doubt may be of the same family.
+		if r.Withheld = (placesCarried && len(r.Shifting) > 0) || (len(r.Doubts) > 0 && len(r.Match.Carried) > 0); r.Withheld {
+			return next, nil
+		}
+		if !placesCarried {
+			r.dropThosePastTheEnd(s.Plan)
+			return next, nil
+		}
+		r.follow(realignment)
+		if len(realignment.Nested) == 0 {
+			r.dropThosePastTheEnd(s.Plan)
+		}
+		if next, err = s.tryBlocks(ctx, r, "Planning again, with each object at its item's index..."); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// follow changes the remedy by the realignment of a plan in which it was in place.
+func (r *MovedResult) follow(realignment shift.Realignment) {
+	for _, y := range realignment.Objects {
+		if r.Match.Paths[y.Origin] = realignment.PathOf(y); realignment.Dropped[y] {
+			delete(r.Match.Paths, y.Origin)
+		}
+	}
+}
+
+// dropThosePastTheEnd leaves an object at its old address if its new list is too short for it. It is destroyed either way.
+func (r *MovedResult) dropThosePastTheEnd(p *plan.Plan) {
+	if len(r.Match.Carried) > 0 {
+		planned := p.ByPath()
+		maps.DeleteFunc(r.Match.Paths, func(_ *plan.Instance, path address.Address) bool { return planned[path.String()] == nil })
+	}
+}
+
+// tryBlocks returns the plan with the remedy in place: a real one if there can be a rehearsal, and otherwise an imagined one.
+func (s Subject) tryBlocks(ctx context.Context, r *MovedResult, announcement string) (*plan.Plan, error) {
+	remedy := r.Match.Remedy
+	switch {
+	case len(remedy.Paths) == 0, !s.canRehearse() && len(r.Match.Carried) == 0:
+		return s.Plan, nil
+	case !s.canRehearse():
+		return s.Plan.Imagine(remedy)
+	}
+	s.say(announcement)
+	shown, failure := s.terraform.PlanWithBlocks(ctx, map[string][]byte{".": movedBlocks(remedy.Moves(s.Plan))})
+	planned := s.Plan.ByPath()
+	clear(remedy.Dropped)
+	for x, path := range remedy.Paths {
+		remedy.Dropped[x] = planned[path.String()] == nil
+	}
+	rehearsal, err := s.readRehearsal(remedy, shown, failure)
+	if r.Rehearsal = rehearsal; err != nil {
+		return nil, err
+	}
+	return rehearsal.plan, nil
+}
+
+// movedBlocks starts each block with a line break, so that they can be appended to a file that lacks its last one.
 func movedBlocks(moves []plan.Move) []byte {
 	var blocks bytes.Buffer
 	for _, move := range moves {
-		blocks.WriteString(address.MovedBlock(move.From, move.To) + "\n")
+		blocks.WriteString("\n" + address.MovedBlock(move.From, move.To))
 	}
 	return blocks.Bytes()
 }

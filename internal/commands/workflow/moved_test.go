@@ -9,7 +9,7 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
-const movedDisk = "moved {\n  from = x.disk[0]\n  to   = x.disk[\"a\"]\n}\n\n"
+const movedDisk = "\nmoved {\n  from = x.disk[0]\n  to   = x.disk[\"a\"]\n}\n"
 
 func TestMovedWithNoRehearsal(t *testing.T) {
 	twins := plantest.Of(
@@ -30,7 +30,7 @@ func TestMovedWithNoRehearsal(t *testing.T) {
 		"a partial plan that leaves out only other blocks": {subject: given(t, leavingOut(rekeyed, "x.other")), blocks: movedDisk},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, err := workflow.Moved(t.Context(), c.subject)
+			r, err := workflow.Moved(t.Context(), c.subject, nil)
 			expectError(t, err, "")
 			expect(t, "blocks", string(r.Blocks), c.blocks)
 			expect(t, "left out", r.LeftOut, c.leftOut)
@@ -56,7 +56,7 @@ func TestMovedRehearses(t *testing.T) {
 	} {
 		t.Run(string(want), func(t *testing.T) {
 			f := newFake(shows(t, first), c.second)
-			r, err := workflow.Moved(t.Context(), f.made(t))
+			r, err := workflow.Moved(t.Context(), f.made(t), nil)
 			expectError(t, err, "")
 			expect(t, "calls", f.calls, []string{"find", "plan", "plan with blocks"})
 			expect(t, "rehearsed blocks", f.blocks, map[string][]byte{".": []byte(movedDisk)})
@@ -76,7 +76,7 @@ func TestMovedFails(t *testing.T) {
 		"interrupted":                newFake(shows(t, rekeyed), reply{err: run.ErrInterrupted}),
 		"can't read the second plan": newFake(shows(t, rekeyed), reply{printed: []byte("{")}),
 	} {
-		r, err := workflow.Moved(t.Context(), f.made(t))
+		r, err := workflow.Moved(t.Context(), f.made(t), nil)
 		expectError(t, err, phrase)
 		expect(t, "blocks", r.Blocks, nil)
 	}

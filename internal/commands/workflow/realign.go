@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/match"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/state"
 )
 
@@ -21,30 +23,38 @@ type RealignResult struct {
 	Forecast  *shift.Forecast
 	// Edit is nil if nothing shifts, or if the moves can't be shown to be safe.
 	Edit *state.Edit
-	// Destroyed lists, by today's addresses, what the plan after the edit destroys.
-	Destroyed []string
+	// Dropped lists, by today's addresses, the objects whose items have left their list.
+	Dropped []string
+	// Again names the lists that may still shift after the edit, within the module instances that it moves.
+	Again []string
+	// Unrepaired lists what else takes an item's object or value from it.
+	Unrepaired []plan.Finding
 }
 
 // NothingShifts reports whether the plan needs no realigning.
 func (r RealignResult) NothingShifts() bool {
-	return len(r.Realignment.Moves) == 0 && len(r.Realignment.Ambiguous) == 0
+	return len(r.Realignment.Shifting()) == 0
 }
 
-// NeedsAttention reports whether something shifts, and the edit doesn't wholly undo that.
+// NeedsAttention reports whether some object may not be its own item's, even with the edit.
 func (r RealignResult) NeedsAttention() bool {
-	return !r.NothingShifts() && (r.Edit == nil || r.Rehearsal.unsound())
+	return len(r.Unrepaired) > 0 || (!r.NothingShifts() && (r.Edit == nil || r.Rehearsal.unsound() || len(r.Again) > 0))
 }
 
 // Realign works out the moves in state that undo a shift within count, and judges them.
-func Realign(ctx context.Context, s Subject) (r RealignResult, err error) {
-	if r.Realignment, err = shift.Realign(s.Plan); err != nil {
+func Realign(ctx context.Context, s Subject, stated []shift.Indexes) (r RealignResult, err error) {
+	if r.Realignment, err = shift.Realign(s.Plan, s.source, stated); err != nil {
 		return r, err
 	}
 	if r.NothingShifts() && s.failed() {
 		return r, ErrFailedPlan
 	}
 	if len(r.Realignment.Moves) == 0 {
+		r.Unrepaired = s.unrealigned(s.Plan, nil)
 		return r, nil
+	}
+	if err := r.Realignment.CheckState(); err != nil {
+		return r, err
 	}
 	if r.LeftOut = s.leftOut(r.Realignment.Moves); len(r.LeftOut) > 0 {
 		return r, nil
@@ -54,21 +64,25 @@ func Realign(ctx context.Context, s Subject) (r RealignResult, err error) {
 	if err != nil {
 		return r, err
 	}
+	judge := s.forecastEdit
 	if s.canRehearse() {
-		if r.Rehearsal, err = s.rehearseEdit(ctx, r.Realignment, &edit); err != nil || !r.Rehearsal.Verdict.Safe() {
-			return r, err
-		}
-	} else if r.Forecast = new(r.Realignment.Forecast()); len(r.Forecast.Risks) > 0 {
-		return r, nil
+		judge = s.rehearseEdit
 	}
-
+	if safe, err := judge(ctx, &r, &edit); err != nil || !safe {
+		return r, err
+	}
 	r.Edit = &edit
 	for _, x := range s.Plan.Instances {
 		if r.Realignment.Dropped[x] {
-			r.Destroyed = append(r.Destroyed, x.Address)
+			r.Dropped = append(r.Dropped, x.Address)
 		}
 	}
 	return r, nil
+}
+
+// unrealigned returns the findings of a plan that moves within count don't repair, apart from those at some addresses.
+func (s Subject) unrealigned(p *plan.Plan, realigned map[string]bool) []plan.Finding {
+	return append(s.losses(p, realigned), without(match.Findings(p), realigned)...)
 }
 
 func stateEdit(r shift.Realignment) (edit state.Edit, err error) {
@@ -86,10 +100,38 @@ func stateEdit(r shift.Realignment) (edit state.Edit, err error) {
 	return edit, nil
 }
 
+// forecastEdit judges the moves from the one plan that there is.
+func (s Subject) forecastEdit(_ context.Context, r *RealignResult, _ *state.Edit) (safe bool, err error) {
+	realigned := map[string]bool{}
+	for _, x := range r.Realignment.Objects {
+		realigned[x.Path().String()] = true
+	}
+	r.Forecast, r.Again, r.Unrepaired = new(r.Realignment.Forecast()), r.Realignment.Nested, s.unrealigned(s.Plan, realigned)
+	return len(r.Forecast.Risks)+len(r.Forecast.Secrets) == 0, nil
+}
+
 // rehearseEdit judges the moves by planning against a copy of the state. It ties
 // the edit to the state that it copied.
-func (s Subject) rehearseEdit(ctx context.Context, r shift.Realignment, edit *state.Edit) (*Rehearsal, error) {
+func (s Subject) rehearseEdit(ctx context.Context, r *RealignResult, edit *state.Edit) (safe bool, err error) {
 	s.say("Planning again, against a copy of the state with the moves made...")
+	edited, err := s.editedState(ctx, edit)
+	if err != nil {
+		return false, err
+	}
+	shown, failure := s.terraform.PlanWithState(ctx, edited)
+	if r.Rehearsal, err = s.readRehearsal(r.Realignment.Remedy, shown, failure); err != nil || !r.Rehearsal.Verdict.Safe() {
+		return false, err
+	}
+	within, err := r.Realignment.Within(r.Rehearsal.plan)
+	realigned := map[string]bool{}
+	for _, x := range r.Realignment.Objects {
+		realigned[r.Realignment.PathOf(x).String()] = true
+	}
+	r.Again, r.Unrepaired = within.Shifting(), s.unrealigned(r.Rehearsal.plan, realigned)
+	return true, err
+}
+
+func (s Subject) editedState(ctx context.Context, edit *state.Edit) ([]byte, error) {
 	pulled, err := s.terraform.PullState(ctx)
 	if err != nil {
 		return nil, cantRehearse(err)
@@ -102,9 +144,6 @@ func (s Subject) rehearseEdit(ctx context.Context, r shift.Realignment, edit *st
 	edited, err := current.Apply(*edit)
 	if errors.Is(err, state.ErrNotPlanned) {
 		return nil, fmt.Errorf("%w. If somebody has just applied, try again. %s", err, state.IfOutdated)
-	} else if err != nil {
-		return nil, err
 	}
-	shown, failure := s.terraform.PlanWithState(ctx, edited)
-	return s.judge(r.Remedy, shown, failure)
+	return edited, err
 }

@@ -56,7 +56,7 @@ func TestRealignRehearses(t *testing.T) {
 		t.Run(string(want), func(t *testing.T) {
 			f := newFake(shows(t, shifted), second)
 			f.state = stateOf(diskA, diskB, diskC)
-			r, err := workflow.Realign(t.Context(), f.made(t))
+			r, err := workflow.Realign(t.Context(), f.made(t), nil)
 			expectError(t, err, "")
 			expect(t, "calls", f.calls, []string{"find", "plan", "pull", "plan with state"})
 			expect(t, "the rehearsed state", indexesIn(t, f.pushed), realigned)
@@ -64,14 +64,14 @@ func TestRealignRehearses(t *testing.T) {
 			expect(t, "attention", r.NeedsAttention(), want != verdict.Sound)
 			if expect(t, "has an edit", r.Edit != nil, want == verdict.Sound || want == verdict.Incomplete); r.Edit != nil {
 				expect(t, "the edit's state", fmt.Sprint(r.Edit.Lineage, " ", r.Edit.Serial), "ours 7")
-				expect(t, "destroyed", r.Destroyed, []string{"x.disk[0]"})
+				expect(t, "destroyed", r.Dropped, []string{"x.disk[0]"})
 			}
 		})
 	}
 }
 
 func TestRealignForecastsForAPlanThatWasPassed(t *testing.T) {
-	r, err := workflow.Realign(t.Context(), given(t, shifted))
+	r, err := workflow.Realign(t.Context(), given(t, shifted), nil)
 	expectError(t, err, "")
 	expect(t, "rehearsal", r.Rehearsal, nil)
 	expect(t, "risks", r.Forecast.Risks, nil)
@@ -81,7 +81,7 @@ func TestRealignForecastsForAPlanThatWasPassed(t *testing.T) {
 }
 
 func TestRealignWhereNothingShifts(t *testing.T) {
-	r, err := workflow.Realign(t.Context(), newFake(shows(t, unchanged)).made(t))
+	r, err := workflow.Realign(t.Context(), newFake(shows(t, unchanged)).made(t), nil)
 	expectError(t, err, "")
 	expect(t, "nothing shifts", r.NothingShifts(), true)
 	expect(t, "edit", r.Edit, nil)
@@ -97,7 +97,7 @@ func TestRealignRefuses(t *testing.T) {
 	}{
 		"an item that may have been renamed": {
 			plantest.Of(shifted.Changes[0], plantest.Update("x.disk[1]", diskB, `{"name": "d"}`), shifted.Changes[2]),
-			func(r workflow.RealignResult) []string { return r.Realignment.Ambiguous }, "x.disk: the plan can't tell whether an item was edited",
+			func(r workflow.RealignResult) []string { return []string{r.Realignment.Doubts[0].String()} }, "x.disk: the plan can't tell whether an item was edited",
 		},
 		"a partial plan": {leavingOut(shifted, "x.disk[3]"), func(r workflow.RealignResult) []string { return r.LeftOut }, "x.disk[3]"},
 		"a change that might replace a kept object": {
@@ -107,7 +107,7 @@ func TestRealignRefuses(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, err := workflow.Realign(t.Context(), given(t, c.plan))
+			r, err := workflow.Realign(t.Context(), given(t, c.plan), nil)
 			expectError(t, err, "")
 			expect(t, "edit", r.Edit, nil)
 			expect(t, "attention", r.NeedsAttention(), true)
@@ -133,7 +133,7 @@ func TestRealignFails(t *testing.T) {
 	} {
 		f := newFake(c.first, c.second)
 		f.state = c.state
-		r, err := workflow.Realign(t.Context(), f.made(t))
+		r, err := workflow.Realign(t.Context(), f.made(t), nil)
 		expectError(t, err, phrase)
 		expect(t, "edit", r.Edit, nil)
 	}

@@ -26,6 +26,7 @@ type Terraform interface {
 	Name() string
 	Release(ctx context.Context) (run.Release, error)
 	OtherWorkspaces(ctx context.Context) ([]string, error)
+	SourceDir(ctx context.Context) (string, error)
 	PullState(ctx context.Context) ([]byte, error)
 
 	Plan(ctx context.Context) ([]byte, error)

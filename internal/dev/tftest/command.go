@@ -3,6 +3,7 @@ package tftest
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -25,7 +26,7 @@ func (w *Workspace) TryCommand(args ...string) workdir.Result {
 	w.t.Helper()
 	// A workspace has no lock file to show that it is OpenTofu's, so a command that
 	// plans by itself would prefer any terraform that the machine has.
-	plansByItself := len(args) == 1 || (len(args) > 1 && args[1] == "--")
+	plansByItself := len(args) == 1 || (len(args) > 1 && strings.HasPrefix(args[1], "--") && !slices.Contains(args, "--cli") && !slices.Contains(args, "plan.json"))
 	if w.Dir.CLI.OpenTofu && plansByItself && slices.Contains([]string{"check", "moved", "realign"}, args[0]) {
 		args = slices.Insert(slices.Clone(args), 1, "--cli", w.Dir.CLI.Path)
 	}

@@ -17,15 +17,17 @@ import (
 
 // versions pins the programs that come from conda-forge.
 var versions = map[string]string{
-	"actionlint":                "1.7.12",
-	"golangci-lint":             "2.12.2",
-	"goreleaser":                "2.11.2",
-	"moto":                      "5.1.22",
-	"pre-commit":                "4.5.1",
-	"terraform-provider-aws":    "6.46.0",
-	"terraform-provider-null":   "3.3.0",
-	"terraform-provider-random": "3.9.0",
-	"terragrunt":                "1.0.6",
+	"pre-commit":                    "4.5.1",
+	"actionlint":                    "1.7.12",
+	"golangci-lint":                 "2.12.2",
+	"goreleaser":                    "2.11.2",
+	"moto":                          "5.1.22",
+	"postgresql":                    "18.6",
+	"terraform-provider-postgresql": "1.26.0",
+	"terraform-provider-aws":        "6.46.0",
+	"terraform-provider-null":       "3.3.0",
+	"terraform-provider-random":     "3.9.0",
+	"terragrunt":                    "1.0.6",
 }
 
 // Root returns the top of the checkout.

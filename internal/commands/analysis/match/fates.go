@@ -18,6 +18,8 @@ type fates struct {
 	// becomes holds the new labels of an old key, and dropped the old keys that are gone.
 	becomes map[fateKey]map[string]bool
 	dropped map[fateKey]bool
+	// shownBy holds the blocks in which an old key has a new one.
+	shownBy map[fateKey][]*plan.Block
 	// proposed holds the new labels that values alone suggest, once they are asked for.
 	proposed map[fateKey]map[string]bool
 }
@@ -39,7 +41,7 @@ func (m *matching) fates() fates {
 }
 
 func (m *matching) findFates() fates {
-	f := fates{map[*plan.Block][2]uint64{}, map[fateKey]map[string]bool{}, map[fateKey]bool{}, map[fateKey]map[string]bool{}}
+	f := fates{map[*plan.Block][2]uint64{}, map[fateKey]map[string]bool{}, map[fateKey]bool{}, map[fateKey][]*plan.Block{}, map[fateKey]map[string]bool{}}
 	// A vanished block's new keys are those of the block that its objects go to.
 	successors := map[*plan.Block]*plan.Block{}
 	for s, pair := range m.pairs {
@@ -48,7 +50,9 @@ func (m *matching) findFates() fates {
 		if f.becomes[key] == nil {
 			f.becomes[key] = map[string]bool{}
 		}
-		f.becomes[key][label(pair.target)] = true
+		if f.becomes[key][label(pair.target)] = true; !slices.Contains(f.shownBy[key], s.Block) {
+			f.shownBy[key] = append(f.shownBy[key], s.Block)
+		}
 	}
 	drop := func(s *plan.Instance) {
 		f.dropped[f.key(s, cmp.Or(successors[s.Block], s.Block))] = true

@@ -3,7 +3,6 @@ package match
 import (
 	"slices"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
@@ -18,10 +17,9 @@ func Findings(p *plan.Plan) (findings []plan.Finding) {
 	m := matchAll(p)
 	// Identical objects may be one removed and one added, but not if the kind of key changes.
 	migrating := map[*plan.Instance]bool{}
-	sameKind := func(a, b address.Step) bool { return a.Key.Kind == b.Key.Kind }
 	for _, g := range m.ambiguities() {
 		for _, s := range g.old {
-			migrating[s] = migrating[s] || (s.Block == g.targets[0].Block && !slices.EqualFunc(s.Path(), g.targets[0].Path(), sameKind))
+			migrating[s] = migrating[s] || (s.Block == g.targets[0].Block && !sameKindsOfKeys(s, g.targets[0]))
 		}
 	}
 	for _, s := range p.Instances {
@@ -40,7 +38,7 @@ func Findings(p *plan.Plan) (findings []plan.Finding) {
 		findings = append(findings, f)
 	}
 	for _, r := range m.missingRenames(false) {
-		if r.loses {
+		if r.Loses {
 			f := plan.NewFinding(plan.Rekey, "renames_missing", r.Resource, afterMissingRenames)
 			f.Renames = r.Entries
 			findings = append(findings, f)

@@ -83,7 +83,8 @@ func (m *matching) byOldKey(p *pool) {
 }
 
 // byKeyElsewhere gives a source the new key that its for_each key gets in the other
-// blocks over the same keys. An index is no such evidence, since it names no item.
+// blocks over the same keys. An index names no item, so it counts only between blocks of
+// which one depends on the other, as a role does on the password whose hash it holds.
 func (m *matching) byKeyElsewhere(p *pool) {
 	if len(m.pairs) == 0 || !slices.ContainsFunc(p.sources, m.open) {
 		return
@@ -102,14 +103,19 @@ func (m *matching) byKeyElsewhere(p *pool) {
 	}
 	fates, candidates := m.fates(), map[*plan.Instance][]*plan.Instance{}
 	for _, s := range p.sources {
-		if !m.open(s) || !strings.ContainsFunc(label(s), unicode.IsLetter) {
+		byIndex := isIndex(label(s))
+		if !m.open(s) || !(byIndex || strings.ContainsFunc(label(s), unicode.IsLetter)) {
 			continue
 		}
 		var found []*plan.Instance
 		for _, successor := range successors {
-			for newLabel := range fates.becomes[fates.key(s, successor)] {
+			key := fates.key(s, successor)
+			if byIndex && !slices.ContainsFunc(fates.shownBy[key], func(b *plan.Block) bool { return connected(b, s.Block) }) {
+				continue
+			}
+			for newLabel := range fates.becomes[key] {
 				found = append(found, slices.DeleteFunc(slices.Clone(targets[place{m.scope(p, s), newLabel}]), func(t *plan.Instance) bool {
-					return t.Block != successor || m.taken[t] || (p.renamed && !sameShape(s, t))
+					return t.Block != successor || m.taken[t] || (p.renamed && !sameShape(s, t)) || (byIndex && !looksTheSame(s, t))
 				})...)
 			}
 		}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
@@ -28,8 +29,11 @@ type matching struct {
 	modules map[*plan.Module]*plan.Module
 	claimed map[*plan.Module]bool
 
-	names     names
-	oldCounts map[*plan.Block]int
+	names names
+	// renames is old key → new key, as the keyed resources declare it.
+	renames        map[string]string
+	changedOutputs func() []plan.Output
+	oldCounts      map[*plan.Block]int
 	// rule names the rule that is being tried.
 	rule       string
 	knownFates *fates
@@ -41,12 +45,15 @@ type rule struct {
 	apply func(*matching, *pool)
 }
 
+const parentGone = "parent_gone"
+
 // rules are in order of strength.
 var rules = []rule{
+	{"declared_rename", (*matching).byDeclaredRename},
 	{"key_spelled_out", (*matching).byKey},
 	{"same_name", (*matching).byName},
 	{"name_gone", (*matching).dropUnwantedNames},
-	{"parent_gone", (*matching).dropOrphans},
+	{parentGone, (*matching).dropOrphans},
 	{"same_neighbours", (*matching).byNeighbours},
 	{"same_key_elsewhere", (*matching).byKeyElsewhere},
 	{"same_values", func(m *matching, p *pool) { m.byValues(p, m.parentsDecided) }},
@@ -55,18 +62,17 @@ var rules = []rule{
 	{"nothing_alike", (*matching).dropUnlike},
 	{"same_values", func(m *matching, p *pool) { m.byValues(p, m.open) }},
 	{"same_position", (*matching).byPosition},
+	{"same_readers", (*matching).byReaders},
 	{"children_gone", (*matching).dropChildless},
 	{"same_key", (*matching).byOldKey},
 }
 
-// matchAll tries the rules from the strongest down, and starts again whenever one
-// decides something, since that is evidence about its neighbours.
 func matchAll(p *plan.Plan) *matching {
 	m := &matching{
 		plan: p, pools: poolsOf(p), pairs: map[*plan.Instance]pairing{},
 		taken: map[*plan.Instance]bool{}, gone: map[*plan.Instance]string{}, pooled: map[*plan.Instance]bool{},
 		modules: map[*plan.Module]*plan.Module{p.Root: p.Root}, claimed: map[*plan.Module]bool{p.Root: true},
-		names: names{plan: p},
+		names: names{plan: p}, renames: declaredRenames(p), changedOutputs: sync.OnceValue(p.ChangedOutputs),
 	}
 	for _, pool := range m.pools {
 		for _, s := range pool.sources {
@@ -80,6 +86,16 @@ func matchAll(p *plan.Plan) *matching {
 			}
 		}
 	}
+	// A key leaves its block only if nothing within that block takes it.
+	for again := true; again; again = m.byPassingKey() {
+		m.tryRules()
+	}
+	return m
+}
+
+// tryRules tries the rules from the strongest down, and starts again whenever one
+// decides something, since that is evidence about its neighbours.
+func (m *matching) tryRules() {
 	for i := 0; i < len(rules); i++ {
 		paired, gone := len(m.pairs), len(m.gone)
 		m.rule, m.knownFates = rules[i].name, nil
@@ -92,7 +108,6 @@ func matchAll(p *plan.Plan) *matching {
 			i = -1
 		}
 	}
-	return m
 }
 
 func (m *matching) paired(x *plan.Instance) bool {
@@ -125,17 +140,20 @@ func (m *matching) scope(p *pool, x *plan.Instance) *plan.Module {
 
 // pair records a pairing, unless an earlier one or a name rules it out.
 func (m *matching) pair(p *pool, s, t *plan.Instance, columns ...*plan.Column) {
-	if !s.Removed() || m.paired(s) || m.taken[t] || m.scope(p, s) != m.scope(p, t) {
+	if m.paired(s) || m.names.differ(s, t) {
 		return
 	}
+	if modules := m.modulesToPair(s, t); len(modules) == 0 || !m.names.differWithin(modules[0][0], modules[0][1]) {
+		m.pairDespiteNames(p, s, t, columns...)
+	}
+}
+
+func (m *matching) pairDespiteNames(p *pool, s, t *plan.Instance, columns ...*plan.Column) {
 	// An object that the refresh found deleted still has its place in state.
-	if t.DeletedOutside() {
+	if !s.Removed() || m.paired(s) || m.taken[t] || m.scope(p, s) != m.scope(p, t) || t.DeletedOutside() {
 		return
 	}
 	modules := m.modulesToPair(s, t)
-	if m.names.differ(s, t) || (len(modules) > 0 && m.names.differWithin(modules[0][0], modules[0][1])) {
-		return
-	}
 	m.pairs[s], m.taken[t] = pairing{t, m.rule, columns}, true
 	delete(m.gone, s)
 	for _, pair := range modules {

@@ -13,8 +13,8 @@ type Renames struct {
 	Resource *plan.Instance
 	// Entries is old key → new key.
 	Entries map[string]string
-	// loses means that the plan doesn't give each new key what the old one had.
-	loses bool
+	// Loses means that the plan doesn't give each new key what the old one had.
+	Loses bool
 }
 
 // keyChange is an object that goes from one for_each key to another.
@@ -88,7 +88,7 @@ func renamesOf(x *plan.Instance, before, after cty.Value, changes []keyChange) R
 		_, renamed := entry(renames, change.from)
 		connected := change.old.DependsOn(x.Block) || change.now.DependsOn(x.Block) || x.Block.DependsOn(change.old)
 		if hadOld && hasNew && !hadNew && !hasOld && !renamed && connected {
-			r.Entries[change.from], r.loses = change.to, r.loses || !old.RawEquals(planned)
+			r.Entries[change.from], r.Loses = change.to, r.Loses || !old.RawEquals(planned)
 		}
 	}
 	return r

@@ -3,23 +3,21 @@ package match
 import (
 	"slices"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
 // Ambiguity is objects that can't be told apart, and the places they might go.
 type Ambiguity struct {
-	From, To []string
+	From, To []*plan.Instance
 }
 
 // Result is how to keep the objects that a plan would destroy and create anew.
 type Result struct {
-	// Moves are the moved blocks. One may move a whole module instance.
-	Moves []plan.Move
 	plan.Remedy
+	// Carried holds the objects of the counted lists that get another address. The remedy
+	// keeps each at its index, which is right only if the list doesn't shift.
+	Carried   map[*plan.Instance]bool
 	Ambiguous []Ambiguity
-	// Destroyed and Created are the addresses that match nothing.
-	Destroyed, Created []string
 	// Renames are the entries that keyed resources need, to follow the new keys.
 	Renames []Renames
 }
@@ -27,45 +25,46 @@ type Result struct {
 // Match pairs the instances that the plan destroys with those that it creates.
 func Match(p *plan.Plan) Result {
 	m := matchAll(p)
-	r := Result{Remedy: plan.Remedy{Moved: map[*plan.Instance]address.Address{}}, Renames: m.missingRenames(true)}
-	undecided := map[*plan.Instance]bool{}
-	for _, g := range m.ambiguities() {
-		var a Ambiguity
-		for _, s := range g.old {
-			a.From, undecided[s] = append(a.From, s.Address), true
-		}
-		for _, t := range g.targets {
-			a.To, undecided[t] = append(a.To, t.Address), true
-		}
-		r.Ambiguous = append(r.Ambiguous, a)
+	r := Result{Remedy: plan.NewRemedy(), Carried: map[*plan.Instance]bool{}, Renames: m.missingRenames(true)}
+	for s, pair := range m.pairs {
+		r.Paths[s] = pair.target.Path()
 	}
-
-	whole := m.wholeModules()
-	written := map[*plan.Module]bool{}
-	for _, x := range p.Instances {
-		if m.paired(x) {
-			r.Moved[x] = m.pairs[x].target.Path()
+	carried, reserved := m.carry()
+	for s, path := range carried {
+		r.Paths[s], r.Carried[s] = path, true
+	}
+	for _, g := range m.doubts() {
+		a := Ambiguity{
+			From: slices.DeleteFunc(g.old, func(s *plan.Instance) bool { return r.Carried[s] }),
+			To:   slices.DeleteFunc(g.targets, func(t *plan.Instance) bool { return reserved[t] }),
 		}
-		var outermost *plan.Module
-		for module := x.Module; module != nil; module = module.Parent {
-			if whole[module] {
-				outermost = module
-			}
-		}
-		switch {
-		case outermost != nil && !written[outermost]:
-			written[outermost] = true
-			r.Moves = append(r.Moves, plan.Move{From: outermost.Path, To: m.modules[outermost].Path})
-		case outermost != nil || undecided[x]:
-		case m.paired(x):
-			r.Moves = append(r.Moves, plan.Move{From: x.Path(), To: r.Moved[x]})
-		case x.Action == plan.Delete:
-			r.Destroyed = append(r.Destroyed, x.Address)
-		case x.Created() && !m.taken[x]:
-			r.Created = append(r.Created, x.Address)
+		if len(a.From) > 0 && len(a.To) > 0 {
+			r.Ambiguous = append(r.Ambiguous, a)
 		}
 	}
 	return r
+}
+
+// Unmatched returns the addresses that the plan destroys and creates even with the remedy,
+// other than the ambiguous ones.
+func (r Result) Unmatched(p *plan.Plan) (destroyed, created []string) {
+	accounted := map[string]bool{}
+	for s, path := range r.Paths {
+		accounted[s.Path().String()], accounted[path.String()] = true, true
+	}
+	for _, a := range r.Ambiguous {
+		for _, x := range slices.Concat(a.From, a.To) {
+			accounted[x.Path().String()] = true
+		}
+	}
+	for _, x := range p.Instances {
+		if x.Action == plan.Delete && !accounted[x.Path().String()] {
+			destroyed = append(destroyed, x.Address)
+		} else if x.Created() && !accounted[x.Path().String()] {
+			created = append(created, x.Address)
+		}
+	}
+	return destroyed, created
 }
 
 // ambiguities returns the groups of open sources and free targets that look the same.
@@ -76,24 +75,6 @@ func (m *matching) ambiguities() (found []group) {
 		}
 	}
 	return found
-}
-
-// wholeModules returns the module instances that get a new address while all
-// within them keeps its place, so that one block moves them.
-func (m *matching) wholeModules() map[*plan.Module]bool {
-	whole := map[*plan.Module]bool{}
-	for from, to := range m.modules {
-		whole[from] = from != to && from.Step() != to.Step()
-	}
-	for _, x := range m.plan.Instances {
-		t := m.pairs[x].target
-		kept := t != nil && t.Step == x.Step && t.Module == m.modules[x.Module]
-		for module := x.Module; module != m.plan.Root; module = module.Parent {
-			whole[module] = whole[module] && kept
-			kept = kept && module.Step() == m.modules[module].Step()
-		}
-	}
-	return whole
 }
 
 // Wanted returns the objects that the plan destroys although their items are

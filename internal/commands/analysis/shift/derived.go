@@ -15,10 +15,10 @@ type derived struct {
 }
 
 func derivedShifts(p *plan.Plan) (found []derived) {
-	for _, f := range families(p, address.Named) {
+	for _, g := range groups(p, address.Named) {
 		places := map[*plan.Instance]int{}
-		for _, c := range f.passing() {
-			takeovers, facts := f.deal(c)
+		for _, c := range g.passing() {
+			takeovers, facts := g.deal(c)
 			rule := decide(derivedRules, facts).nameIfYes()
 			if rule == "" {
 				continue
@@ -68,9 +68,9 @@ var derivedRules = []rule[dealing]{
 }
 
 // deal returns the takeovers in a column, which must be a passing one.
-func (f family) deal(c *plan.Column) (found []takeover, d dealing) {
+func (g group) deal(c *plan.Column) (found []takeover, d dealing) {
 	givers := map[plan.Leaf][]member{}
-	for _, m := range f {
+	for _, m := range g {
 		if m.Gives(c) {
 			givers[m.Before.At(c)], d.given = append(givers[m.Before.At(c)], m), d.given+1
 		}
@@ -80,7 +80,7 @@ func (f family) deal(c *plan.Column) (found []takeover, d dealing) {
 			}
 		}
 	}
-	for _, m := range f {
+	for _, m := range g {
 		if !m.Takes(c) {
 			continue
 		}
@@ -89,7 +89,7 @@ func (f family) deal(c *plan.Column) (found []takeover, d dealing) {
 			found, givers[m.After.At(c)] = append(found, takeover{m, queue[0], []*plan.Column{c}}), queue[1:]
 		}
 	}
-	d.passed, d.distinct, d.ranked = len(found), f.distinct(c), f.keepsRank(c)
+	d.passed, d.distinct, d.ranked = len(found), g.distinct(c), g.keepsRank(c)
 	d.anchored = slices.ContainsFunc(found, func(t takeover) bool { return t.anchored() && (t.taker.Stays() || t.giver.Stays()) })
 	return found, d
 }
@@ -106,11 +106,11 @@ func similar(a, b plan.Leaf) bool {
 	return a.Kind != plan.Text || 2*len(x) <= len(a.Value)
 }
 
-func (f family) keepsRank(c *plan.Column) bool {
-	before := f.oldValues(c)
+func (g group) keepsRank(c *plan.Column) bool {
+	before := g.oldValues(c)
 	var after []string
 	var staying []member
-	for _, m := range f {
+	for _, m := range g {
 		if !m.Removed() {
 			after = append(after, m.After.At(c).Value)
 		}

@@ -11,11 +11,14 @@ import (
 // another index or key than the object's, and those of which the plan can't tell.
 func Displaced(p *plan.Plan) (displaced, inDoubt map[*plan.Instance]bool) {
 	displaced, inDoubt = map[*plan.Instance]bool{}, map[*plan.Instance]bool{}
-	ls := examine(p)
-	reasons := ls.placeAll()
+	ls := examine(p, Source{}).weigh()
+	ls.placeAll()
 	for _, l := range ls.all {
+		if l.keyed {
+			continue
+		}
 		// An item that is edited as it moves leaves no takeover to see, unless it has a name.
-		unclear := l.placement == nil && (reasons[l] != "" || (l.next < l.size && l.editsAnItem()))
+		unclear := l.doubt != "" || (!l.moves() && l.next < l.size && l.editedItems() > 0)
 		for _, m := range l.old {
 			place, stays := l.placement[m.key.Index]
 			displaced[m.instance] = displaced[m.instance] || (stays && place != m.key.Index)

@@ -11,8 +11,9 @@ import (
 // that seems new or edited. The remedy would then destroy an object that is still
 // wanted, or leave the item with the wrong one.
 //
-// An item with no name could have been edited into any other. A named one could
-// have been renamed, if it has the same neighbour and nothing but its name differs.
+// An item that is only numbers could have been edited into any other, and one with some
+// text into one that has the same neighbour. A named one could have been renamed, if it
+// has the same neighbour and nothing but its name differs.
 func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 	// unexplained holds the new indexes whose values no old item had, by the old
 	// index of the nearest item before them that is recognised.
@@ -29,6 +30,7 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 		kept[m.key.Index] = kept[m.key.Index] || m.Kept()
 	}
 	named := slices.ContainsFunc(l.passing, func(t trait) bool { return t.name || t.otherName })
+	toldByText := slices.ContainsFunc(l.passing, func(t trait) bool { return t.text && t.distinct })
 	previous = -1
 	for from := range l.size {
 		const mostCompared = 8
@@ -37,7 +39,7 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 		case recognised[from]:
 			previous = from
 		case stays:
-		case !named && len(unexplained) > 0 && (kept[from] || len(nearby) > 0):
+		case !named && (len(nearby) > 0 || (len(unexplained) > 0 && kept[from] && !toldByText)):
 			return true
 		case named && (len(nearby) > mostCompared || slices.ContainsFunc(nearby, func(to int) bool { return onlyRenamed(l.differences(from, to)) })):
 			return true
@@ -53,9 +55,9 @@ type difference struct {
 
 // differences compares the item that was at one index with the one that will be at another.
 func (l *list) differences(from, to int) (found []difference) {
-	for i, f := range l.families {
-		old, hasOld := f.at(from)
-		planned, hasPlanned := f.at(to)
+	for i, g := range l.groups {
+		old, hasOld := g.at(from)
+		planned, hasPlanned := g.at(to)
 		for _, c := range l.differing[i] {
 			if hasOld && hasPlanned && planned.After.Knows(c) && !old.Before.At(c).Same(planned.After.At(c)) {
 				found = append(found, difference{old.Before.At(c), planned.After.At(c)})
@@ -68,7 +70,7 @@ func (l *list) differences(from, to int) (found []difference) {
 // onlyRenamed reports whether all that differs is a name, and what is made of that name.
 func onlyRenamed(differences []difference) bool {
 	names := slices.DeleteFunc(slices.Clone(differences), func(d difference) bool {
-		return !d.before.Column.IsName() && !strings.HasSuffix(d.before.Column.Field(), "name")
+		return !d.before.Column.IsAnyName()
 	})
 	return !slices.ContainsFunc(differences, func(d difference) bool {
 		return !slices.ContainsFunc(names, func(name difference) bool {
@@ -77,12 +79,16 @@ func onlyRenamed(differences []difference) bool {
 	})
 }
 
-// editsAnItem reports whether an index that stays gets another value in something
-// that tells the items apart. It may then stand for another item than before.
-func (l *list) editsAnItem() bool {
-	return slices.ContainsFunc(l.families, func(f family) bool {
-		return slices.ContainsFunc(f.differing(), func(c *plan.Column) bool {
-			return slices.ContainsFunc(f, func(m member) bool { return m.Changes(c) })
-		})
-	})
+// editedItems counts the indexes that stay and get another value in something that
+// tells the items apart. Each may then stand for another item than before.
+func (l *list) editedItems() int {
+	edited := map[int]bool{}
+	for i, g := range l.groups {
+		for _, m := range g {
+			if slices.ContainsFunc(l.differing[i], m.Changes) {
+				edited[m.key.Index] = true
+			}
+		}
+	}
+	return len(edited)
 }

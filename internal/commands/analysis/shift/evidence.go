@@ -12,9 +12,8 @@ type evidence struct {
 	// anchored and replaces hold if they do for some takeover, and closed if the
 	// takeovers only exchange values.
 	anchored, replaces, closed bool
-	// siblings is what becomes of names in blocks that are fed by the same list,
-	// and partners in lists that are in step with this one.
-	siblings, partners nameFate
+	// siblings is what becomes of the names that other lists give the same items.
+	siblings nameFate
 }
 
 // nameFate is what becomes of the names in some lists. A higher one outweighs a lower.
@@ -26,7 +25,7 @@ const (
 	namesPass
 )
 
-func (l *list) evidence(siblings []*list) evidence {
+func (l *list) evidence(inSameModule, kin []*list) evidence {
 	takers := map[int]bool{}
 	for _, t := range l.takeovers {
 		takers[t.taker.key.Index] = true
@@ -37,20 +36,23 @@ func (l *list) evidence(siblings []*list) evidence {
 		replaces: slices.ContainsFunc(l.takeovers, takeover.replaces),
 		closed:   closed(l.takeovers),
 	}
-	// Names identify these items too if they come from the same list as what
-	// passes, or from the list that both blocks are counted over.
-	for _, sibling := range siblings {
-		own := slices.DeleteFunc(e.ownLists(), func(name string) bool { return name == writtenInPlace })
+	// Names identify these items too if they come from the same list as what passes, or
+	// from the list that both blocks are counted over, or if their objects are in step.
+	own := slices.DeleteFunc(e.ownLists(), func(name string) bool { return name == writtenInPlace })
+	for _, sibling := range inSameModule {
 		if sibling != l && sibling.sameLength(l) {
 			e.siblings = max(e.siblings, sibling.nameFate(func(t trait) bool { return overlap(t.lists, own) }))
 		}
+	}
+	for _, sibling := range kin {
+		e.siblings = max(e.siblings, sibling.nameFate(func(t trait) bool { return t.ownItem }))
 	}
 	seen := map[*list]bool{l: true}
 	for queue := []*list{l}; len(queue) > 0; queue = queue[1:] {
 		for _, t := range queue[0].ties {
 			if !seen[t.other] && queue[0].inStep(t) {
 				seen[t.other], queue = true, append(queue, t.other)
-				e.partners = max(e.partners, t.other.nameFate(func(trait) bool { return true }))
+				e.siblings = max(e.siblings, t.other.nameFate(func(trait) bool { return true }))
 			}
 		}
 	}

@@ -2,136 +2,68 @@ package shift
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
-type series struct {
-	parent *plan.Module
-	name   string
+// familyID is the same for the lists of one family. It is zero for a list that has none.
+type familyID struct {
+	// first names the family as the source does.
+	first string
+	// Without the source, a family is the lists of one module instance whose counts
+	// refer to the same things.
+	parent      *plan.Module
+	countedOver string
 }
 
-func (s series) at(key address.Key) address.Address {
-	return s.parent.Path.Child(address.Step{Name: s.name, Key: key})
-}
-
-// member is an instance with its key in one series. For a nested block, it is
-// the block's change, with its index as the key.
-type member struct {
-	*plan.Change
-	instance *plan.Instance
-	series   series
-	key      address.Key
-}
-
-// memberships returns x as a member of each series that it is in.
-func memberships(x *plan.Instance) (members []member) {
-	if x.Step.Key.Kind != address.Single {
-		members = append(members, member{&x.Change, x, series{x.Module, x.Step.Name}, x.Step.Key})
+func (l *list) familyID() familyID {
+	switch {
+	case l.source != nil && !l.keyed:
+		return familyID{first: l.source.family}
+	case len(l.countedOver) > 0:
+		return familyID{parent: l.parent, countedOver: strings.Join(l.countedOver, " ")}
+	default:
+		return familyID{}
 	}
-	for m := x.Module; m.Parent != nil; m = m.Parent {
-		if step := m.Step(); step.Key.Kind != address.Single {
-			members = append(members, member{&x.Change, x, series{m.Parent, step.Name}, step.Key})
+}
+
+// isKin reports whether another list is of l's family. Each instance of a module has its own families.
+func (l *list) isKin(other *list) bool {
+	return l != other && l.family != familyID{} && l.family == other.family && l.isBeside(other)
+}
+
+// isBeside reports whether neither list is within the other, nor in another instance of a module that holds both.
+func (l *list) isBeside(other *list) bool {
+	for i := range min(len(l.path), len(other.path)) {
+		mine, theirs := l.path[i], other.path[i]
+		if mine.Name != theirs.Name {
+			return true
+		} else if mine.Key != theirs.Key {
+			return false
 		}
 	}
-	return members
+	return false
 }
 
-type family []member
-
-// families returns those whose keys are of one kind. Counted members are in the
-// order of their indexes.
-func families(p *plan.Plan, kind address.KeyKind) (found []family) {
-	type identity struct {
-		series series
-		rest   string
-	}
-	for _, b := range p.Blocks {
-		places := map[identity]int{}
-		for _, x := range b.Instances {
-			for _, m := range memberships(x) {
-				if m.key.Kind != kind {
-					continue
-				}
-				id := identity{m.series, x.Path()[len(m.series.parent.Path)+1:].String()}
-				if _, seen := places[id]; !seen {
-					places[id], found = len(found), append(found, nil)
-				}
-				found[places[id]] = append(found[places[id]], m)
-			}
+// kin returns the other lists of l's family that have its length, before and after.
+func (ls lists) kin(l *list) (kin []*list) {
+	for _, other := range ls.byFamily[l.family] {
+		if l.sameLength(other) && l.isKin(other) {
+			kin = append(kin, other)
 		}
 	}
-	for _, f := range found {
-		slices.SortStableFunc(f, func(a, b member) int { return a.key.Index - b.key.Index })
-	}
-	return found
+	return kin
 }
 
-func (f family) block() *plan.Block {
-	return f[0].instance.Block
+// picksFrom reports whether the source shows that l picks instances of another list by position.
+func (l *list) picksFrom(other *list) bool {
+	return l.source != nil && l.source.picksFrom[other.block]
 }
 
-// at returns the member of a counted family that has an index.
-func (f family) at(index int) (member, bool) {
-	i, ok := slices.BinarySearchFunc(f, index, func(m member, index int) int { return m.key.Index - index })
-	if !ok {
-		return member{}, false
-	}
-	return f[i], true
-}
-
-// passing returns the columns in which some value passes from one member to
-// another, and a member that stays is involved. Bools say too little to count.
-func (f family) passing() (columns []*plan.Column) {
-	if !slices.ContainsFunc(f, func(m member) bool { return m.Stays() && m.Action != plan.NoOp }) {
-		return nil
-	}
-	given, changed := map[plan.Leaf]bool{}, map[*plan.Column]bool{}
-	for _, m := range f {
-		for _, l := range m.Before.Leaves {
-			if m.Gives(l.Column) {
-				given[l], changed[l.Column] = true, changed[l.Column] || m.Stays()
-			}
-		}
-	}
-	seen := map[*plan.Column]bool{}
-	for _, m := range f {
-		for _, l := range m.After.Leaves {
-			if c := l.Column; !seen[c] && l.Kind != plan.Bool && given[l] && m.Takes(c) && (changed[c] || m.Stays()) {
-				seen[c], columns = true, append(columns, c)
-			}
-		}
-	}
-	slices.SortFunc(columns, plan.ByPath)
-	return columns
-}
-
-// oldValues returns what each old member has in a column.
-func (f family) oldValues(c *plan.Column) []string {
-	values := make([]string, 0, len(f))
-	for _, m := range f {
-		if !m.Created() {
-			values = append(values, m.Before.At(c).Value)
-		}
-	}
-	return values
-}
-
-// distinct reports whether every old member has a value of its own in a column.
-func (f family) distinct(c *plan.Column) bool {
-	seen := make(map[string]bool, len(f))
-	for _, m := range f {
-		if l := m.Before.At(c); !m.Created() {
-			if l.Kind == plan.Absent || seen[l.Value] {
-				return false
-			}
-			seen[l.Value] = true
-		}
-	}
-	return true
-}
-
-func (f family) holdsText(c *plan.Column) bool {
-	return slices.ContainsFunc(f, func(m member) bool { return m.Before.At(c).Kind == plan.Text })
+// mayReadFrom reports whether the plan shows that some object of l may hold a value of another list's.
+func (l *list) mayReadFrom(other *list) bool {
+	return slices.ContainsFunc(l.groups, func(mine group) bool {
+		return slices.ContainsFunc(other.groups, func(theirs group) bool { return mine.block().MayReadFrom(theirs.block()) })
+	})
 }

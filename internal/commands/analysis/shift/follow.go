@@ -5,123 +5,63 @@ import (
 	"slices"
 )
 
-// A list may show no change at all, and yet belong with one that shifts: the
-// attachments of volumes, or the addresses that gateways hold. It then follows
-// that list, which is its leader.
+// A list may show no change at all, and yet belong with one that shifts: the passwords
+// of users, the attachments of volumes, or the addresses that gateways hold.
 
-// following describes a list that is linked item by item to a leader.
-type following struct {
-	// isParent means that the leader refers to it, and not the other way round.
-	isParent bool
-	resized  bool
-	// staying holds the traits that no index of it changes.
-	staying []trait
-	// countedOver and leaderCountedOver name what each count refers to.
-	countedOver, leaderCountedOver []string
-}
-
-func (f following) has(test func(trait) bool) bool {
-	return slices.ContainsFunc(f.staying, test)
-}
-
-func (f following) sameCount() bool {
-	return overlap(f.countedOver, f.leaderCountedOver)
-}
-
-// ownsValues reports whether some trait is known to come from the list that it is
-// counted over, which is not the leader's.
-func (f following) ownsValues() bool {
-	return !f.sameCount() && f.has(func(t trait) bool { return t.certain && overlap(t.lists, f.countedOver) })
-}
-
-// namesInDoubt is the one rule that leaves the question open, as it is when none applies.
-const namesInDoubt = "names_in_doubt"
-
-// followRules decide whether a list follows its leader.
-var followRules = []rule[following]{
-	{"interchangeable", true, func(f following) bool { return len(f.staying) == 0 }},
-	{"has_own_list", false, following.ownsValues},
-	{"has_own_names", false, func(f following) bool { return f.has(trait.isRealName) && !f.resized && !f.sameCount() }},
-	// It goes with the leader's list, and yet its objects would be renamed by following.
-	{namesInDoubt, false, func(f following) bool { return f.has(trait.isRealName) }},
-	{"differs_by_position", true, func(f following) bool {
-		return !f.has(func(t trait) bool { return !t.positional }) && (!f.isParent || f.resized || f.sameCount())
-	}},
-	{"counted_with_leader", true, func(f following) bool { return !f.isParent && (f.resized || f.sameCount()) }},
-	// Machines may be reordered over subnets that stay as they are.
-	{"only_leader_reordered", false, func(f following) bool { return !f.resized && !f.sameCount() }},
-}
-
-// lead places the lists that follow l, and returns them. For those of which the
-// plan can't tell, it notes the reason.
-func (l *list) lead(reasons map[*list]string) (led []*list) {
+// lead places the lists that follow l, and returns them.
+func (ls lists) lead(l *list) (led []*list) {
+	follow := func(other *list, placement map[int]int) {
+		if other.placement == nil && placement != nil && other.mayTake(placement) {
+			other.placement, other.stated, led = placement, l.stated, append(led, other)
+		}
+	}
+	for _, other := range ls.kin(l) {
+		follow(other, l.placement)
+	}
 	for _, t := range l.ties {
-		other := t.other
-		if other.placement != nil || other.objection() != "" {
-			continue
-		}
-		placement := l.placementFor(t)
-		decision := decide(followRules, following{t.isParent, other.size != other.next, other.staying, other.countedOver, l.countedOver})
-		inDoubt := decision.name == "" || decision.name == namesInDoubt
-		switch {
-		case placement == nil && (decision.yes || inDoubt) && other.size > 1 && l.displacesOwnerIn(t):
-			reasons[other] = noPattern
-		case placement == nil || !other.agreesWith(placement):
-		case decision.yes:
-			other.placement, led = placement, append(led, other)
-		case inDoubt:
-			reasons[other] = mayBelong
+		// Machines may be reordered over subnets that stay as they are.
+		if other := t.other; !t.isParent || other.resized() || len(other.staying) == 0 {
+			follow(other, l.placementFor(t))
 		}
 	}
 	return led
 }
 
-// displacesOwnerIn reports whether some object of a tied list refers to just one of
-// l's items, and that item moves or is dropped.
-func (l *list) displacesOwnerIn(t tie) bool {
-	for _, partner := range t.partners {
-		if !t.isParent && partner >= 0 && l.displaces(partner) {
-			return true
-		}
-	}
-	return false
-}
-
-// leadSiblings places the lists that nothing links to l, but that go with it, if
-// their objects are all alike.
-func (l *list) leadSiblings(siblings []*list) (led []*list) {
-	for _, other := range siblings {
-		if other.placement == nil && l.goesWith(other) && other.allAlike() {
-			other.placement, led = l.placement, append(led, other)
-		}
-	}
-	return led
-}
-
-// goesWith reports whether another list has the same count as l, and that count is
-// no coincidence: it measures the list whose items move, it changes, or l reads
-// from the other.
-func (l *list) goesWith(other *list) bool {
-	if len(l.countedOver) == 0 || !other.sameLength(l) || !slices.Equal(other.countedOver, l.countedOver) {
+// mayTake reports whether the list's own values allow a leader's placement.
+func (l *list) mayTake(placement map[int]int) bool {
+	switch {
+	case l.rule != "" && (l.objection() != "" || l.contradicts(placement)):
 		return false
+	case l.keyed || l.keepsItsItems():
+		return !l.movesBy(placement)
+	default:
+		return true
 	}
-	return l.size != l.next || overlap(l.countedOver, l.passingLists()) || l.families[0].block().MayReadFrom(other.families[0].block())
 }
 
-// allAlike reports whether the configuration gives all of a list's items the same values.
-func (l *list) allAlike() bool {
-	return !slices.ContainsFunc(l.families, func(f family) bool {
-		first := f[0].Before.Signature(f.block().Sets)
-		return slices.ContainsFunc(f, func(m member) bool { return !m.Created() && m.Before.Signature(f.block().Sets) != first })
-	})
-}
-
-// agreesWith reports whether a placement is borne out by the list's own takeovers.
-func (l *list) agreesWith(placement map[int]int) bool {
-	return l.rule == "" || !slices.ContainsFunc(l.takeovers, func(t takeover) bool {
+// contradicts reports whether some takeover is another move than the placement's.
+func (l *list) contradicts(placement map[int]int) bool {
+	return slices.ContainsFunc(l.takeovers, func(t takeover) bool {
 		place, stays := placement[t.giver.key.Index]
 		return !stays || place != t.taker.key.Index
 	})
+}
+
+// keepsItsItems reports whether something that tells the items apart stays at each index.
+func (l *list) keepsItsItems() bool {
+	return l.rule == "" && slices.ContainsFunc(l.staying, trait.tellsApart)
+}
+
+func (t trait) tellsApart() bool {
+	return (t.distinct || t.name) && !t.positional
+}
+
+// isShownToStay reports whether no item of a list moves. Values from a second list stay also if only
+// the counted one is edited, so they show nothing where items come or go while others change.
+func (ls lists) isShownToStay(l *list) bool {
+	isOwn := func(t trait) bool { return t.tellsApart() && (t.ownItem || (t.name && l.source == nil)) }
+	isEdited := func(l *list) bool { return l.editedItems() > 0 }
+	return l.keepsItsItems() && (!l.resized() || slices.ContainsFunc(l.staying, isOwn) || !slices.ContainsFunc(append(ls.kin(l), l), isEdited))
 }
 
 // placementFor returns the placement that a tied list has if it follows l. It is

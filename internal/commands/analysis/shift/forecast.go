@@ -16,14 +16,16 @@ type Forecast struct {
 	// Risks is what would or might change in an object that the first plan keeps,
 	// where the plan doesn't show that the change can be made in place.
 	Risks []string
+	// Secrets is the sensitive attributes that would or might change in a surviving object.
+	Secrets []string
 }
 
 type forecaster struct {
 	Realignment
 	byPath map[string]*plan.Instance
 	// inPlace holds the columns that the plan shows to be updated in place.
-	inPlace          map[typedName]bool
-	remaining, risks map[string]bool
+	inPlace                   map[typedName]bool
+	remaining, risks, secrets map[string]bool
 }
 
 // typedName is a column or an attribute of a resource type.
@@ -33,7 +35,7 @@ type typedName struct {
 
 // Forecast compares each surviving object with what is planned for its new place.
 func (r Realignment) Forecast() Forecast {
-	f := forecaster{r, r.plan.ByPath(), map[typedName]bool{}, map[string]bool{}, map[string]bool{}}
+	f := forecaster{r, r.plan.ByPath(), map[typedName]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, x := range r.plan.Instances {
 		if x.Action == plan.Update {
 			for _, c := range x.ChangedColumns() {
@@ -45,14 +47,14 @@ func (r Realignment) Forecast() Forecast {
 		if x.Created() || r.Dropped[x] {
 			continue
 		}
-		if path, moved := r.Moved[x]; moved {
+		if path, moved := r.Paths[x]; moved {
 			f.compare(x, f.byPath[path.String()])
 		} else if x.Kept() && slices.ContainsFunc(x.Parents, f.displaced) {
 			f.compare(x, x)
 		}
 	}
 	f.findUnseenReferences()
-	return Forecast{slices.Sorted(maps.Keys(f.remaining)), slices.Sorted(maps.Keys(f.risks))}
+	return Forecast{slices.Sorted(maps.Keys(f.remaining)), slices.Sorted(maps.Keys(f.risks)), slices.Sorted(maps.Keys(f.secrets))}
 }
 
 // unitOfChange returns what a provider marks as forcing a replacement: a field of
@@ -64,13 +66,18 @@ func unitOfChange(b *plan.Block, c *plan.Column) typedName {
 	return typedName{b.Type, c.Attribute()}
 }
 
+// knownInPlace lists the attributes that never force a replacement, by the start of a resource type.
+var knownInPlace = []typedName{{"aws_", "tags"}, {"aws_", "tags_all"}, {"terraform_data", "input"}}
+
 func (f forecaster) changesInPlace(b *plan.Block, c *plan.Column) bool {
-	isTags := strings.HasPrefix(b.Type, "aws_") && (c.Attribute() == "tags" || c.Attribute() == "tags_all")
-	return isTags || (b.Type == "terraform_data" && c.Attribute() == "input") || f.inPlace[unitOfChange(b, c)]
+	return f.inPlace[unitOfChange(b, c)] ||
+		slices.ContainsFunc(knownInPlace, func(known typedName) bool {
+			return strings.HasPrefix(b.Type, known.resourceType) && c.Attribute() == known.name
+		})
 }
 
 func (f forecaster) displaced(x *plan.Instance) bool {
-	return f.paths[x] != nil
+	return f.Paths[x] != nil
 }
 
 // compare notes what changes when the old object x is at the place of y.
@@ -94,9 +101,12 @@ func (f forecaster) compare(x, y *plan.Instance) {
 			continue
 		}
 		label := x.Block.Name + ": " + x.Block.Spell(c)
-		if x.Kept() && !f.changesInPlace(x.Block, c) {
+		switch {
+		case x.IsSecret(c):
+			f.secrets[label] = true
+		case x.Kept() && !f.changesInPlace(x.Block, c):
 			f.risks[label] = true
-		} else if x != y && y.After.Knows(c) && (y.Keeps(c) || x.Keeps(c)) {
+		case x != y && y.After.Knows(c) && (y.Keeps(c) || x.Keeps(c)):
 			f.remaining[label] = true
 		}
 	}
@@ -117,7 +127,7 @@ func (f forecaster) changes(x, y *plan.Instance, c *plan.Column) bool {
 	case y.Created():
 		// Nothing shows what a new place refers to. A parent that moves just as x does is the likeliest.
 		return slices.ContainsFunc(mine, func(l plan.Link) bool {
-			return !slices.Equal(l.Parent.Path().Keys(), x.Path().Keys()) || !slices.Equal(f.paths[l.Parent].Keys(), y.Path().Keys())
+			return !slices.Equal(l.Parent.Path().Keys(), x.Path().Keys()) || !slices.Equal(f.Paths[l.Parent].Keys(), y.Path().Keys())
 		}) && !f.onlyParentsFollow(x, mine)
 	case y.Changes(c) && !byName:
 		// The place refers to other places than it did, and the plan shows them only by their old objects.
@@ -129,7 +139,7 @@ func (f forecaster) changes(x, y *plan.Instance, c *plan.Column) bool {
 		places[l.Parent.Path().String()] = true
 	}
 	return len(mine) != len(theirs) || slices.ContainsFunc(mine, func(l plan.Link) bool {
-		path := f.paths[l.Parent]
+		path := f.Paths[l.Parent]
 		if path == nil {
 			path = l.Parent.Path()
 		}
@@ -141,7 +151,7 @@ func (f forecaster) changes(x, y *plan.Instance, c *plan.Column) bool {
 // several dependants of each.
 func (f forecaster) onlyParentsFollow(x *plan.Instance, links []plan.Link) bool {
 	return !slices.ContainsFunc(links, func(l plan.Link) bool {
-		return f.Moved[l.Parent] == nil || len(l.Parent.Block.Instances) >= len(x.Block.Instances)
+		return f.Paths[l.Parent] == nil || f.Dropped[l.Parent] || len(l.Parent.Block.Instances) >= len(x.Block.Instances)
 	})
 }
 
@@ -149,7 +159,7 @@ func (f forecaster) onlyParentsFollow(x *plan.Instance, links []plan.Link) bool 
 // none of their values shows what they read. They may hold a hash of an id.
 func (f forecaster) findUnseenReferences() {
 	values := map[*plan.Block]map[string]bool{}
-	for x := range f.paths {
+	for x := range f.Paths {
 		values[x.Block] = map[string]bool{}
 	}
 	for b := range values {

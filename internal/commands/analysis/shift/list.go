@@ -8,20 +8,31 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
-// list is a counted series, with what the plan shows of its items.
+// list is a series whose keys are positions, with what the plan shows of its items.
 type list struct {
 	series
-	families []family
-	// differing holds, for each family, the columns in which the old items differ.
+	// path is its address, and block the same without keys.
+	path  address.Address
+	block string
+	// keyed means that it has for_each, and the indexes stand for its keys.
+	keyed  bool
+	groups []group
+	// differing holds, for each group, the columns in which the old items differ.
 	differing [][]*plan.Column
 	old       []member
+	isOld     map[int]bool
 	// size and next are the count before and after.
 	size, next int
 	// countedOver names what its count refers to.
 	countedOver []string
+	// overList means that its positions are those of a list, or may be.
+	overList bool
+	// source is nil if the block was not read.
+	source *sourceBlock
+	family familyID
 
 	takeovers []takeover
-	// complete means that some family's members are all told apart.
+	// complete means that some group's members are all told apart.
 	complete bool
 	// passing, leftBehind and staying are the traits that pass in the takeovers,
 	// that they leave behind, and that no index changes.
@@ -33,6 +44,13 @@ type list struct {
 	rule string
 	// placement is nil until it is known.
 	placement map[int]int
+	// given means that the user stated its placement, and stated that it is given or follows one that is.
+	given, stated bool
+	// hasLed means that its followers have been placed.
+	hasLed bool
+	// doubt says why it is in doubt, if it is. The guess is then a placement that may be right.
+	doubt string
+	guess map[int]int
 }
 
 // tie says how the objects of another list are linked to those of this one.
@@ -48,88 +66,120 @@ type tie struct {
 type lists struct {
 	all      []*list
 	bySeries map[series]*list
+	byFamily map[familyID][]*list
+	plan     *plan.Plan
+	source   Source
+	// readersChange remembers the answers of [lists.readerChanges].
+	readersChange map[*plan.Block]bool
 }
 
-// examine finds the lists of a plan, and decides which of them shift.
-func examine(p *plan.Plan) lists {
-	ls := lists{bySeries: map[series]*list{}}
-	for _, f := range families(p, address.Counted) {
-		l := ls.bySeries[f[0].series]
-		if l == nil {
-			l = &list{series: f[0].series, countedOver: p.RepeatedOver(f[0].series.at(address.Key{}))}
-			ls.bySeries[l.series], ls.all = l, append(ls.all, l)
+// examine finds the lists of a plan, and their takeovers.
+func examine(p *plan.Plan, source Source) lists {
+	ls := lists{bySeries: map[series]*list{}, byFamily: map[familyID][]*list{}, plan: p, source: source, readersChange: map[*plan.Block]bool{}}
+	counted := groups(p, address.Counted)
+	isCounted := map[series]bool{}
+	for _, g := range counted {
+		isCounted[g[0].series] = true
+	}
+	// A series that goes from count to for_each has keys of both kinds, and is no list.
+	isNamed := map[series]bool{}
+	named := groups(p, address.Named)
+	for _, g := range named {
+		isNamed[g[0].series] = true
+	}
+	for _, g := range slices.Concat(counted, keyedGroups(named)) {
+		s := g[0].series
+		if isCounted[s] && isNamed[s] {
+			continue
 		}
-		l.add(f)
+		if ls.bySeries[s] == nil {
+			l := newList(p, source, s, isNamed[s])
+			ls.bySeries[s], ls.all = l, append(ls.all, l)
+			if l.family != (familyID{}) {
+				ls.byFamily[l.family] = append(ls.byFamily[l.family], l)
+			}
+		}
+		ls.bySeries[s].add(g.withOwnParts(), source)
 	}
-	if !slices.ContainsFunc(ls.all, func(l *list) bool { return len(l.takeovers) > 0 }) {
-		return ls
+	return ls
+}
+
+func newList(p *plan.Plan, source Source, s series, keyed bool) *list {
+	path := s.at(address.Key{})
+	l := &list{series: s, path: path, block: path.Block(), keyed: keyed, isOld: map[int]bool{}, countedOver: p.RepeatedOver(path)}
+	if l.source = source.blocks[l.block]; l.source != nil {
+		l.overList = l.source.overList
+	} else {
+		l.overList = !keyed && p.MayRepeatOverList(path)
 	}
+	l.family = l.familyID()
+	return l
+}
+
+// weigh finds what stays in each list and what it is tied to, and decides which lists shift.
+func (ls lists) weigh() lists {
 	for _, l := range ls.all {
-		l.findWhatStays()
+		l.findWhatStays(ls.source)
 		l.findTies(ls)
 	}
-	siblings := ls.byParent()
+	byParent := map[*plan.Module][]*list{}
+	for _, l := range ls.all {
+		byParent[l.parent] = append(byParent[l.parent], l)
+	}
 	for _, l := range ls.all {
 		if len(l.takeovers) > 0 {
-			l.rule = shiftRule(l.evidence(siblings[l.parent]))
+			l.rule = shiftRule(l.evidence(byParent[l.parent], ls.kin(l)))
 		}
 	}
 	return ls
 }
 
-func (ls lists) byParent() map[*plan.Module][]*list {
-	byParent := map[*plan.Module][]*list{}
-	for _, l := range ls.all {
-		byParent[l.parent] = append(byParent[l.parent], l)
-	}
-	return byParent
-}
-
-func (l *list) add(f family) {
-	l.families = append(l.families, f)
-	for _, m := range f {
+func (l *list) add(g group, source Source) {
+	l.groups = append(l.groups, g)
+	for _, m := range g {
 		if !m.Created() {
 			l.old, l.size = append(l.old, m), max(l.size, m.key.Index+1)
+			l.isOld[m.key.Index] = true
 		}
 		if !m.Removed() {
 			l.next = max(l.next, m.key.Index+1)
 		}
 	}
-	passing := f.passing()
+	passing := g.passing()
 	if len(passing) == 0 {
 		return
 	}
-	takeovers, complete := f.takeovers(passing)
+	takeovers, complete := g.takeovers(passing)
 	if len(takeovers) == 0 {
 		return
 	}
 	l.takeovers, l.complete = append(l.takeovers, takeovers...), l.complete || complete
 	for _, c := range passing {
-		t := f.trait(c)
-		t.name = t.name && f.distinct(c)
+		t := g.trait(c, source, l.countedOver)
+		t.name = t.name && t.distinct && !t.computed
 		l.passing = append(l.passing, t)
 	}
 }
 
-func (l *list) findWhatStays() {
+func (l *list) findWhatStays(source Source) {
 	moves := map[[2]int]bool{}
 	for _, t := range l.takeovers {
 		moves[[2]int{t.giver.key.Index, t.taker.key.Index}] = true
 	}
-	for i, f := range l.families {
-		l.differing = append(l.differing, f.differing())
+	for i, g := range l.groups {
+		l.differing = append(l.differing, g.differing())
 		for _, c := range l.differing[i] {
-			stays := !slices.ContainsFunc(f, func(m member) bool { return m.Stays() && !m.Keeps(c) })
+			stays := !slices.ContainsFunc(g, func(m member) bool { return m.Stays() && !m.Keeps(c) })
 			leftBehind := false
 			for move := range moves {
-				if leftBehind = f.leavesBehind(c, move[0], move[1]); leftBehind {
+				if leftBehind = g.leavesBehind(c, move[0], move[1]); leftBehind {
 					break
 				}
 			}
 			if !stays && !leftBehind {
 				continue
 			}
-			t := f.trait(c)
+			t := g.trait(c, source, l.countedOver)
 			if stays {
 				l.staying = append(l.staying, t)
 			}
@@ -150,7 +200,7 @@ func (l *list) findTies(ls lists) {
 		for _, neighbour := range neighbours {
 			for _, n := range memberships(neighbour) {
 				s := side{ls.bySeries[n.series], isParent}
-				if n.key.Kind != address.Counted || s.other == l {
+				if n.key.Kind != address.Counted || s.other == nil || s.other == l {
 					continue
 				}
 				if partners[s] == nil {
@@ -173,7 +223,41 @@ func (l *list) findTies(ls lists) {
 }
 
 func (l *list) String() string {
-	return l.at(address.Key{}).String()
+	return l.path.String()
+}
+
+func (l *list) resized() bool {
+	return l.size != l.next
+}
+
+// canShift reports whether some object could be at the index of another item.
+func (l *list) canShift() bool {
+	return min(l.size, l.next) > 0 && max(l.size, l.next) > 1
+}
+
+// unmoved returns the placement in which each object stays at its index, if that is still in use.
+func (l *list) unmoved() map[int]int {
+	placement := map[int]int{}
+	for i := range l.isOld {
+		if i < l.next {
+			placement[i] = i
+		}
+	}
+	return placement
+}
+
+// moves reports whether the list is placed, and some object must get another index for that.
+func (l *list) moves() bool {
+	return l.placement != nil && l.movesBy(l.placement)
+}
+
+func (l *list) movesBy(placement map[int]int) bool {
+	for i := range l.isOld {
+		if place, stays := placement[i]; (stays && place != i) || (!stays && i < l.next) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *list) sameLength(other *list) bool {
@@ -188,14 +272,6 @@ func (l *list) inStep(t tie) bool {
 		}
 	}
 	return l.sameLength(t.other)
-}
-
-// passingLists names the variables and locals that the passing values may come from.
-func (l *list) passingLists() (names []string) {
-	for _, t := range l.passing {
-		names = append(names, t.lists...)
-	}
-	return names
 }
 
 // displaces reports whether the item at an old index moves or is dropped.

@@ -60,22 +60,22 @@ func shiftWithin(x *plan.Instance, list plan.NestedList) ([]takeover, string) {
 	}
 	slices.SortFunc(tags, plan.ByPath)
 	for _, tag := range tags {
-		f := byTag(x, list, tag)
-		passing := f.passing()
+		g := byTag(x, list, tag)
+		passing := g.passing()
 		if len(passing) == 0 {
 			continue
 		}
-		takeovers, _ := f.takeovers(passing)
+		takeovers, _ := g.takeovers(passing)
 		if len(takeovers) == 0 {
 			continue
 		}
 		facts := nesting{
 			byHand:   x.Block.Sets(tag) && !x.Block.Sources(tag, 0).MayReadList(),
 			anchored: slices.ContainsFunc(takeovers, takeover.anchored), closed: closed(takeovers), fields: len(passing),
-			namePasses: slices.ContainsFunc(passing, func(c *plan.Column) bool { return c.Field() == "name" && f.distinct(c) }),
+			namePasses: slices.ContainsFunc(passing, func(c *plan.Column) bool { return c.Field() == "name" && g.distinct(c) }),
 			ownNameStays: slices.ContainsFunc(takeovers[0].giver.Before.Leaves, func(l plan.Leaf) bool {
 				return l.Column.Field() == "name" && !slices.Contains(tags, l.Column) &&
-					f.leavesBehind(l.Column, takeovers[0].giver.key.Index, takeovers[0].taker.key.Index)
+					g.leavesBehind(l.Column, takeovers[0].giver.key.Index, takeovers[0].taker.key.Index)
 			}),
 		}
 		if rule := decide(nestedRules, facts).nameIfYes(); rule != "" {
@@ -106,12 +106,12 @@ func isTag(b *plan.Block, c *plan.Column, list plan.NestedList) bool {
 	return isSequence && slices.ContainsFunc([]string{"name", "label", "index", "lun", "number"}, func(word string) bool { return strings.HasSuffix(c.Field(), word) })
 }
 
-// byTag treats the nested blocks as a family, in which old and new blocks with
+// byTag treats the nested blocks as a group, in which old and new blocks with
 // the same tag share a place. A set has no order to go by.
-func byTag(x *plan.Instance, list plan.NestedList, tag *plan.Column) (f family) {
+func byTag(x *plan.Instance, list plan.NestedList, tag *plan.Column) (g group) {
 	places := map[plan.Leaf]*plan.Change{}
 	add := func(change *plan.Change) {
-		f = append(f, member{Change: change, instance: x, key: address.Index(len(f))})
+		g = append(g, member{Change: change, instance: x, key: address.Index(len(g))})
 	}
 	for _, before := range list.Before {
 		places[before.At(tag)] = &plan.Change{Action: plan.Delete, Before: before}
@@ -124,5 +124,5 @@ func byTag(x *plan.Instance, list plan.NestedList, tag *plan.Column) (f family) 
 			add(&plan.Change{Action: plan.Create, After: after})
 		}
 	}
-	return f
+	return g
 }

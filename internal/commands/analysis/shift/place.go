@@ -8,15 +8,16 @@ const (
 	mayBeEdited   = "the plan can't tell whether an item was edited as it moved, or dropped while another was added. Make one edit at a time"
 	nameDiffers   = "an object would get another name by moving"
 	mayBeOwnValue = "a value stays at its index that may be the item's own"
-	noPattern     = "it is linked to a list that shifts, in no pattern that shows where its objects go"
+	keysShift     = "its for_each keys stand for other items than before, and only the configuration can change those."
 	linksUnknown  = "a redacted plan doesn't show which other objects have to move with it"
-	mayBelong     = "it is linked to a list that shifts, but has values that may be its own"
 )
 
 // place works out the placement of a list that shifts, from its takeovers. It
 // returns the reason if it can't.
 func (l *list) place() (reason string) {
-	if reason := l.objection(); reason != "" {
+	if l.keyed {
+		return keysShift + l.nextSteps()
+	} else if reason := l.objection(); reason != "" {
 		return reason
 	}
 	placement, origins, agree := l.takenPlaces()
@@ -57,7 +58,7 @@ func (l *list) objection() string {
 }
 
 // takenPlaces returns old index → new index for the takeovers, its inverse, and
-// whether the families agree on them.
+// whether the groups agree on them.
 func (l *list) takenPlaces() (placement, origins map[int]int, agree bool) {
 	placement, origins = map[int]int{}, map[int]int{}
 	for _, t := range l.takeovers {

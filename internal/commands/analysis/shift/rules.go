@@ -52,22 +52,18 @@ var shiftRules = []rule[evidence]{
 	{siblingNamePasses, true, func(e evidence) bool {
 		return e.siblings == namesPass
 	}},
+	// The disks of two named servers exchange sizes.
 	{"sibling_name_stays", false, func(e evidence) bool {
-		return e.siblings == namesStay
+		return e.siblings == namesStay && !e.passes(identifies)
 	}},
 	{"name_stays", false, func(e evidence) bool {
 		return e.leaves(trait.isRealName)
 	}},
 	{"own_value_stays", false, func(e evidence) bool {
-		return e.leaves(func(t trait) bool { return t.certain && e.mayBeOwn(t) }) &&
-			!e.passes(func(t trait) bool { return t.otherName || t.ranges })
+		return e.leaves(func(t trait) bool { return t.certain && e.mayBeOwn(t) }) && !e.passes(identifies)
 	}},
 	{"identifier_passes", true, func(e evidence) bool {
 		return e.passes(func(t trait) bool { return t.otherName })
-	}},
-	// The disks of two named servers exchange sizes.
-	{"partner_name_stays", false, func(e evidence) bool {
-		return e.partners == namesStay && !e.passes(holdsRanges)
 	}},
 	// A priority of var.n - count.index passes along when var.n changes.
 	{"no_list_involved", false, func(e evidence) bool {
@@ -77,14 +73,18 @@ var shiftRules = []rule[evidence]{
 		return e.anchored
 	}},
 	{"items_exchanged", true, func(e evidence) bool {
-		return e.closed && (len(e.leftBehind) == 0 || e.replaces || e.partners == namesPass)
+		return e.closed && (len(e.leftBehind) == 0 || e.replaces)
 	}},
 	// Items leave at one end and arrive at the other. Numbers would as well be
 	// settings that each grow by a step.
 	{"items_move_along", true, func(e evidence) bool {
-		nothingStays, several := len(e.leftBehind) == 0, e.takeovers > 1
-		return e.passes(func(t trait) bool { return t.text }) && ((nothingStays && several) || (e.replaces && (nothingStays || several)))
+		return e.passes(func(t trait) bool { return t.text }) && (len(e.leftBehind) == 0 || (e.replaces && e.takeovers > 1))
 	}},
+}
+
+// identifies reports whether a trait is no name, and yet says which item an object is.
+func identifies(t trait) bool {
+	return t.otherName || t.ranges
 }
 
 func holdsRanges(t trait) bool {

@@ -60,7 +60,7 @@ var (
 	number   = trait{}
 	text     = trait{text: true}
 	ranges   = trait{text: true, ranges: true}
-	position = trait{positional: true}
+	numbered = trait{positional: true}
 
 	numberedName = trait{name: true, text: true, positional: true}
 )
@@ -98,22 +98,17 @@ func TestShiftRules(t *testing.T) {
 			evidence{passing: traits(text.from("ranges")), leftBehind: traits(name.from("items")), countedOver: items}, "own_name_stays", false,
 		},
 		"numbered servers are replaced with each other's images": {
-			evidence{passing: traits(text), leftBehind: traits(position), closed: true, replaces: true}, "items_exchanged", true,
-		},
-		"numbered disks follow their servers' names": {
-			evidence{passing: traits(number), leftBehind: traits(position), closed: true, partners: namesPass}, "items_exchanged", true,
+			evidence{passing: traits(text), leftBehind: traits(numbered), closed: true, replaces: true}, "items_exchanged", true,
 		},
 		"numbered servers are replaced as the images move up": {
-			evidence{passing: traits(text), leftBehind: traits(position), takeovers: 2, replaces: true}, "items_move_along", true,
+			evidence{passing: traits(text), leftBehind: traits(numbered), takeovers: 2, replaces: true}, "items_move_along", true,
 		},
 		"one server is replaced with the next one's image": {evidence{passing: traits(text), takeovers: 1, replaces: true}, "items_move_along", true},
 		"a username moves":                    {evidence{passing: traits(username)}, "identifier_passes", true},
-		"the last item's size moves up":       {evidence{passing: traits(number), leftBehind: traits(position), anchored: true}, "list_resized", true},
-		"disks of named servers swap sizes":   {evidence{passing: traits(number), partners: namesStay, closed: true}, "partner_name_stays", false},
-		"the same, as the last server goes":   {evidence{passing: traits(number), partners: namesStay, anchored: true}, "partner_name_stays", false},
+		"the last item's size moves up":       {evidence{passing: traits(number), leftBehind: traits(numbered), anchored: true}, "list_resized", true},
 		"a priority counts down from var.n":   {evidence{passing: traits(trait{computed: true}), anchored: true}, "no_list_involved", false},
 		"two ports are swapped":               {evidence{passing: traits(number), closed: true}, "items_exchanged", true},
-		"numbered servers swap sizes":         {evidence{passing: traits(number), leftBehind: traits(position), closed: true}, "", false},
+		"numbered servers swap sizes":         {evidence{passing: traits(number), leftBehind: traits(numbered), closed: true}, "", false},
 		"the first goes and a last one comes": {evidence{passing: traits(text), takeovers: 2}, "items_move_along", true},
 		"each takes the next size up":         {evidence{passing: traits(number), takeovers: 2}, "", false},
 	}, []nearMiss[evidence]{
@@ -132,49 +127,36 @@ func TestShiftRules(t *testing.T) {
 		{"a part of the item stays", "a username passes", func(e *evidence) { e.passing = traits(username.from("items")) }},
 		{"a part of the item stays", "a range passes", func(e *evidence) { e.passing = traits(ranges.from("items")) }},
 		{"a username moves", "it is other text", func(e *evidence) { e.passing = traits(text) }},
-		{"disks of named servers swap sizes", "the servers' names pass too", func(e *evidence) { e.partners = namesPass }},
-		{"disks of named servers swap sizes", "ranges pass", func(e *evidence) { e.passing = traits(ranges) }},
+		{"the same list names servers that stay", "ranges pass", func(e *evidence) { e.passing = traits(ranges) }},
 		{"a priority counts down from var.n", "a value from a list passes too", func(e *evidence) { e.passing = append(e.passing, number) }},
 		{"the last item's size moves up", "the list keeps its length", func(e *evidence) { e.anchored = false }},
 		{"two ports are swapped", "the values form no ring", func(e *evidence) { e.closed = false }},
 		{"numbered servers are replaced with each other's images", "they are updated in place", func(e *evidence) { e.replaces = false }},
-		{"numbered disks follow their servers' names", "the servers have no names", func(e *evidence) { e.partners = noNames }},
 		{"the first goes and a last one comes", "the values are numbers", func(e *evidence) { e.passing = traits(number) }},
-		{"the first goes and a last one comes", "only one moves", func(e *evidence) { e.takeovers = 1 }},
-		{"the first goes and a last one comes", "a value stays behind", func(e *evidence) { e.leftBehind = traits(position) }},
+		{"the first goes and a last one comes", "a value stays behind", func(e *evidence) { e.leftBehind = traits(numbered) }},
 		{"numbered servers are replaced as the images move up", "only one moves", func(e *evidence) { e.takeovers = 1 }},
-		{"one server is replaced with the next one's image", "it is updated in place", func(e *evidence) { e.replaces = false }},
 	})
 }
 
-func TestFollowRules(t *testing.T) {
-	items, subnets := []string{"items"}, []string{"subnets"}
-	expectRules(t, followRules, map[string]decided[following]{
-		"addresses that nothing tells apart": {following{isParent: true}, "interchangeable", true},
-		"databases with names of their own":  {following{staying: traits(name)}, "has_own_names", false},
-		"named disks that shrink with it":    {following{staying: traits(name), resized: true}, namesInDoubt, false},
-		"subnets over their own list": {
-			following{isParent: true, resized: true, staying: traits(ranges.from("subnets")), countedOver: subnets, leaderCountedOver: items}, "has_own_list", false,
-		},
-		"attachments with device letters":      {following{staying: traits(position)}, "differs_by_position", true},
-		"attachments from a second list":       {following{staying: traits(text), countedOver: items, leaderCountedOver: items}, "counted_with_leader", true},
-		"machines reordered over subnets":      {following{isParent: true, staying: traits(position)}, "only_leader_reordered", false},
-		"parents whose values could be either": {following{isParent: true, resized: true, staying: traits(text)}, "", false},
-	}, []nearMiss[following]{
-		{"addresses that nothing tells apart", "their numbers differ", func(f *following) { f.staying = traits(position) }},
-		{"subnets over their own list", "the leader has the same count", func(f *following) { f.leaderCountedOver = subnets }},
-		{"subnets over their own list", "the ranges may be from another list", func(f *following) { f.staying = traits(ranges.from("subnets", "items")) }},
-		{"databases with names of their own", "they shrink with the leader", func(f *following) { f.resized = true }},
-		{"databases with names of their own", "they have the leader's count", func(f *following) { f.countedOver, f.leaderCountedOver = items, items }},
-		{"databases with names of their own", "the names only count them", func(f *following) { f.staying = traits(numberedName) }},
-		{"named disks that shrink with it", "the names only count them", func(f *following) { f.staying = traits(numberedName) }},
-		{"attachments with device letters", "other text differs too", func(f *following) { f.staying = traits(position, text) }},
-		{"attachments with device letters", "the leader refers to them", func(f *following) { f.isParent = true }},
-		{"attachments from a second list", "the leader refers to them", func(f *following) { f.isParent = true }},
-		{"attachments from a second list", "the counts are of two lists", func(f *following) { f.countedOver = subnets }},
-		{"machines reordered over subnets", "the subnets shrink too", func(f *following) { f.resized = true }},
-		{"machines reordered over subnets", "both have one count", func(f *following) { f.countedOver, f.leaderCountedOver = items, items }},
+func TestBystanderRules(t *testing.T) {
+	expectRules(t, bystanderRules, map[string]decided[bystander]{
+		"disks of the same family keep their names": {bystander{kin: true, sameLength: true, shown: true}, "same_family", true},
+		"a block loses as many instances":           {bystander{sameChange: true, shown: true}, "same_change", true},
+		"the source shows that it has its own list": {bystander{sameChange: true, sameLength: true, shown: true, fromSource: true}, "", false},
+		"some of the servers have an address":       {bystander{picks: true}, "picks_moved_instance", true},
+		"passwords are counted over another list":   {bystander{sameLength: true, overList: true}, "same_length", true},
+		"a plain count happens to be the same":      {bystander{sameLength: true}, "", false},
+	}, []nearMiss[bystander]{
+		{"disks of the same family keep their names", "they are of another family", func(b *bystander) { b.kin = false }},
+		{"a block loses as many instances", "the source is at hand", func(b *bystander) { b.fromSource = true }},
+		{"some of the servers have an address", "their own values show that they stay", func(b *bystander) { b.shown = true }},
+		{"passwords are counted over another list", "their own values show that they stay", func(b *bystander) { b.shown = true }},
 	})
+	for _, r := range bystanderRules {
+		if bystanderReasons[r.name] == "" {
+			t.Errorf("%q has no reason", r.name)
+		}
+	}
 }
 
 func TestDerivedRules(t *testing.T) {

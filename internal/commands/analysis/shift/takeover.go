@@ -25,19 +25,19 @@ func (t takeover) replaces() bool {
 //
 // complete reports that those columns tell all old members apart, so that no
 // other takeover can have gone unseen.
-func (f family) takeovers(passing []*plan.Column) (found []takeover, complete bool) {
+func (g group) takeovers(passing []*plan.Column) (found []takeover, complete bool) {
 	settled := map[*plan.Change]bool{}
-	for _, columns := range f.identifying(passing) {
+	for _, columns := range g.identifying(passing) {
 		includes := func(c *plan.Column) bool { return slices.Contains(columns, c) }
-		givers, old := make(map[uint64][]member, len(f)), 0
-		for _, m := range f {
+		givers, old := make(map[uint64][]member, len(g)), 0
+		for _, m := range g {
 			if !m.Created() {
 				signature := m.Before.Signature(includes)
 				givers[signature], old = append(givers[signature], m), old+1
 			}
 		}
 		complete = complete || len(givers) == old
-		for _, m := range f {
+		for _, m := range g {
 			candidates := givers[m.After.Signature(includes)]
 			if len(candidates) != 1 || settled[m.Change] {
 				continue
@@ -63,11 +63,11 @@ func (f family) takeovers(passing []*plan.Column) (found []takeover, complete bo
 // identifying returns the sets of columns by which to recognise an item, best
 // first. An item that was edited as it moved is still known by its name, or
 // failing that by some text that it alone has.
-func (f family) identifying(passing []*plan.Column) [][]*plan.Column {
-	if names := slices.DeleteFunc(slices.Clone(passing), func(c *plan.Column) bool { return !c.IsName() || !f.distinct(c) }); len(names) > 0 {
+func (g group) identifying(passing []*plan.Column) [][]*plan.Column {
+	if names := slices.DeleteFunc(slices.Clone(passing), func(c *plan.Column) bool { return !c.IsName() || !g.distinct(c) }); len(names) > 0 {
 		return [][]*plan.Column{names}
 	}
-	if i := slices.IndexFunc(passing, func(c *plan.Column) bool { return f.distinct(c) && f.holdsText(c) }); i >= 0 {
+	if i := slices.IndexFunc(passing, func(c *plan.Column) bool { return g.distinct(c) && g.holdsText(c) }); i >= 0 {
 		return [][]*plan.Column{passing, passing[i : i+1]}
 	}
 	return [][]*plan.Column{passing}

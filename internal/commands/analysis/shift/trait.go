@@ -27,36 +27,49 @@ type trait struct {
 	lists []string
 	// certain means that they do come from those.
 	certain bool
+	// ownItem means that their expression reads the list that the block is counted over.
+	ownItem bool
 }
 
 // writtenInPlace stands for a list that the expression itself spells out, and for
 // any source when the plan has no configuration.
 const writtenInPlace = "(in place)"
 
-func (f family) trait(c *plan.Column) trait {
-	values, distinct := f.oldValues(c), f.distinct(c)
+func (g group) trait(c *plan.Column, source Source, countedOver []string) trait {
+	values, distinct := g.comparedValues(c), g.distinct(c)
 	t := trait{
-		label: f.block().Name + ": " + f.block().Spell(c),
-		name:  c.IsName(), otherName: distinct && strings.HasSuffix(c.Field(), "name"), text: f.holdsText(c),
+		label: g.block().Name + ": " + g.block().Spell(c), name: c.IsName(), distinct: distinct, text: g.holdsText(c),
 		ranges: distinct && !slices.ContainsFunc(values, func(v string) bool {
 			_, err := netip.ParsePrefix(v)
 			return err != nil
 		}),
 	}
-	sources := f.block().Sources(c, len(f[0].series.parent.Path))
-	t.distinct, t.computed = distinct, sources.Scalar && len(sources.Lists) == 0 && len(sources.Blocks) == 0
+	sources := g.block().Sources(c, len(g[0].series.parent.Path))
+	sequence, isSequence := plan.AsSequence(values)
+	looksPositional := isSequence && (!t.name || sequence.Numbered())
+	if o, known := source.origin(g.block(), c); known {
+		t.computed, t.ownItem = o.number && !o.item && !o.object, o.ownItem
+		t.positional = !o.item || (looksPositional && (o.number || !o.ownItem))
+	} else {
+		readsNoList := len(sources.Lists) == 0 && !sources.Hidden
+		// Objects that have been realigned hold the numbers of their old indexes.
+		renumbered := (!isSequence || g.hasGaps()) && g.plansNumbers(c)
+		t.computed = readsNoList && len(sources.Blocks) == 0 && (sources.Scalar || renumbered)
+		t.ownItem = slices.ContainsFunc(sources.Lists, func(list plan.List) bool { return slices.Contains(countedOver, list.Name) })
+		t.positional = looksPositional || (readsNoList && len(sources.Blocks) > 0 && !t.name)
+	}
+	t.otherName = distinct && !t.computed && (strings.HasSuffix(c.Field(), "name") || g.holdsIDs(c))
+
 	var possible []string
 	for _, list := range sources.Lists {
-		if possible = append(possible, list.Name); f.comesFrom(c, list) {
+		if possible = append(possible, list.Name); g.comesFrom(c, list) {
 			t.lists, t.certain = append(t.lists, list.Name), true
 		}
 	}
 	if t.certain {
+		t.positional = false
 		return t
 	}
-
-	sequence, isSequence := plan.AsSequence(values)
-	t.positional = isSequence && (!t.name || sequence.Numbered())
 	for _, list := range sources.Lists {
 		// A value may be computed from a list in a way that hides it, but hardly a sequence.
 		if list.Items == nil || !t.positional {
@@ -70,9 +83,36 @@ func (f family) trait(c *plan.Column) trait {
 	return t
 }
 
+// comparedValues returns the old members' values in a column. A single one can only be
+// compared with those of the new members, so they are added.
+func (g group) comparedValues(c *plan.Column) []string {
+	values := g.oldValues(c)
+	if len(values) != 1 {
+		return values
+	}
+	for _, m := range g {
+		if m.Created() && m.After.Knows(c) {
+			values = append(values, m.After.At(c).Value)
+		}
+	}
+	return values
+}
+
+// hasGaps reports whether a new member stands before an old one.
+func (g group) hasGaps() bool {
+	first := slices.IndexFunc(g, member.Created)
+	return first >= 0 && slices.ContainsFunc(g[first:], func(m member) bool { return !m.Created() })
+}
+
+// holdsIDs reports whether the provider knows each old object by its value in a column, as by a path.
+func (g group) holdsIDs(c *plan.Column) bool {
+	id := c.Sibling("id")
+	return id != nil && id != c && !slices.ContainsFunc(g, func(m member) bool { return m.Before.At(id).Value != m.Before.At(c).Value })
+}
+
 // comesFrom reports whether each planned value in a column holds something of the
 // list's item at that index, other than what all its items share.
-func (f family) comesFrom(c *plan.Column, list plan.List) bool {
+func (g group) comesFrom(c *plan.Column, list plan.List) bool {
 	if len(list.Items) == 0 {
 		return false
 	}
@@ -83,7 +123,7 @@ func (f family) comesFrom(c *plan.Column, list plan.List) bool {
 		}
 	}
 	particular := false
-	for _, m := range f {
+	for _, m := range g {
 		if m.Removed() {
 			continue
 		}
@@ -102,14 +142,14 @@ func (f family) comesFrom(c *plan.Column, list plan.List) bool {
 
 // differing returns the configured columns in which the old members are not all
 // alike, other than those that hold links.
-func (f family) differing() (columns []*plan.Column) {
+func (g group) differing() (columns []*plan.Column) {
 	type tally struct {
 		first          plan.Leaf
 		count          int
 		differs, links bool
 	}
 	tallies, old := map[*plan.Column]*tally{}, 0
-	for _, m := range f {
+	for _, m := range g {
 		if m.Created() {
 			continue
 		}
@@ -127,7 +167,10 @@ func (f family) differing() (columns []*plan.Column) {
 		}
 	}
 	for c, t := range tallies {
-		if (t.differs || t.count < old) && !t.links && f.block().Sets(c) {
+		if old == 1 {
+			t.differs = len(slices.Compact(g.comparedValues(c))) > 1
+		}
+		if (t.differs || t.count < old) && !t.links && g.block().Sets(c) {
 			columns = append(columns, c)
 		}
 	}
@@ -137,9 +180,9 @@ func (f family) differing() (columns []*plan.Column) {
 
 // leavesBehind reports whether a value stays at its index although the item at
 // index from is taken to go to index to.
-func (f family) leavesBehind(c *plan.Column, from, to int) bool {
-	giver, hasGiver := f.at(from)
-	taker, hasTaker := f.at(to)
+func (g group) leavesBehind(c *plan.Column, from, to int) bool {
+	giver, hasGiver := g.at(from)
+	taker, hasTaker := g.at(to)
 	return hasGiver && hasTaker && !giver.Created() && !taker.Removed() && taker.After.Knows(c) &&
 		!giver.Before.At(c).Same(taker.After.At(c)) && (giver.Keeps(c) || taker.Keeps(c))
 }

@@ -1,5 +1,9 @@
 // Package verdict judges a remedy by its rehearsal: it compares the plan without the
 // remedy with the plan that was made with the remedy in place.
+//
+// A survivor is an object that the remedy doesn't count as dropped. The remedy answers
+// for the survivors of each block in which it moves something, and for whatever it
+// changes in other blocks.
 package verdict
 
 import (
@@ -13,16 +17,16 @@ type Verdict string
 
 // The verdicts. Where several apply, the first of these is given.
 const (
-	// Harmful means that the remedy costs an object which the first plan keeps.
+	// Harmful means that the remedy costs an object or a secret which the first plan keeps.
 	Harmful Verdict = "harmful"
 	// Unproven means that the second plan doesn't show what becomes of some object.
 	Unproven Verdict = "unproven"
 	// BreaksPlanning means that only the second plan fails.
 	BreaksPlanning Verdict = "breaks_planning"
-	// Incomplete means that the remedy does no harm, but an object that moves is
-	// still lost, or planning still fails.
+	// Incomplete means that the remedy does no harm, but a survivor is still lost or
+	// gets another secret, or planning still fails.
 	Incomplete Verdict = "incomplete"
-	// Sound means that at most some updates in place remain.
+	// Sound means that at most some updates in place remain, and none is of a secret.
 	Sound Verdict = "sound"
 )
 
@@ -43,18 +47,26 @@ type Effect struct {
 type Outcome struct {
 	Verdict       Verdict
 	Before, After plan.Totals
-	// Harmed lists the surviving objects that the first plan keeps and the second doesn't.
+	// Harmed lists the survivors that the first plan keeps and the second doesn't, and
+	// those in which only the second changes a secret.
 	Harmed []Effect
-	// Changed lists the other objects that the second plan changes, of those that
-	// move and those that the first plan leaves alone.
+	// Changed lists the other survivors that the second plan changes, of those that the
+	// remedy answers for.
 	Changed []Effect
+	// Secrets lists the sensitive attributes that change in place in any of those.
+	Secrets []Effect
 	// Unseen lists the objects that the second plan didn't get to, since it failed.
 	Unseen []string
+	// Destroyed lists all that the second plan destroys or replaces, by today's addresses.
+	Destroyed []Effect
+	// Renamed lists the names that the second plan changes in place.
+	Renamed []plan.Rename
 }
 
 // Judge compares a plan with the one that was made with the remedy in place.
 func Judge(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 	o := compare(remedy, first, second)
+	o.Destroyed, o.Renamed = destroyed(remedy, second), second.Renames()
 	switch {
 	case len(o.Harmed) > 0:
 		o.Verdict = Harmful
@@ -62,7 +74,7 @@ func Judge(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 		o.Verdict = Unproven
 	case second.Errored && !first.Errored:
 		o.Verdict = BreaksPlanning
-	case second.Errored || slices.ContainsFunc(o.Changed, func(e Effect) bool { return e.Action != plan.Update }):
+	case second.Errored || len(o.Secrets) > 0 || slices.ContainsFunc(o.Changed, func(e Effect) bool { return e.Action != plan.Update }):
 		o.Verdict = Incomplete
 	default:
 		o.Verdict = Sound
@@ -72,27 +84,90 @@ func Judge(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 
 func compare(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 	o := Outcome{Before: first.Totals(), After: second.Totals()}
-	byPath := second.ByPath()
+	byPath, moving := second.ByPath(), map[*plan.Block]bool{}
+	for x := range remedy.Paths {
+		moving[x.Block] = true
+	}
 	for _, x := range first.Instances {
 		if x.Created() || remedy.Dropped[x] {
 			continue
 		}
-		path, moved := remedy.Moved[x]
-		if !moved {
-			path = x.Path()
-		}
+		path := remedy.PathOf(x)
+		answersFor := remedy.Paths[x] != nil || (moving[x.Block] && x.Stays())
 		switch y := byPath[path.String()]; {
-		case !moved && !x.Kept():
+		case !answersFor && !x.Kept():
 			// The object is lost either way, and the remedy doesn't claim to save it.
 		case y == nil:
 			o.Unseen = append(o.Unseen, path.String())
 		case x.Kept() && !y.Kept():
 			o.Harmed = append(o.Harmed, effectOn(y))
-		case y.Action != plan.NoOp && (moved || x.Action == plan.NoOp):
-			o.Changed = append(o.Changed, effectOn(y))
+		case y.Action != plan.NoOp:
+			o.noteChange(x, y, answersFor)
 		}
 	}
 	return o
+}
+
+// noteChange takes an object as each plan shows it. The second changes it.
+func (o *Outcome) noteChange(x, y *plan.Instance, answersFor bool) {
+	var secrets []string
+	if y.Kept() {
+		secrets = y.SpellSecrets(y.ChangedColumns())
+	}
+	changedAnyway := x.SpellSecrets(x.ChangedColumns())
+	onlyNow := x.Kept() && slices.ContainsFunc(secrets, func(name string) bool { return !slices.Contains(changedAnyway, name) })
+	if len(secrets) > 0 && (answersFor || onlyNow) {
+		o.Secrets = append(o.Secrets, Effect{y.Address, y.Action, secrets})
+	}
+	if onlyNow {
+		o.Harmed = append(o.Harmed, effectOn(y))
+	} else if answersFor || x.Action == plan.NoOp {
+		o.Changed = append(o.Changed, effectOn(y))
+	}
+}
+
+func destroyed(remedy plan.Remedy, second *plan.Plan) (effects []Effect) {
+	today := make(map[string]string, len(remedy.Paths))
+	for x, path := range remedy.Paths {
+		today[path.String()] = x.Address
+	}
+	for _, y := range second.Instances {
+		if y.Action != plan.Delete && !y.Replaced() {
+			continue
+		}
+		e := effectOn(y)
+		if address, moved := today[y.Path().String()]; moved {
+			e.Address = address
+		}
+		effects = append(effects, e)
+	}
+	return effects
+}
+
+// KnownChanges stands in for a rehearsal of moved blocks. It lists the objects for which the plan
+// knows other values at the new address, and then those of the values that are sensitive.
+func KnownChanges(remedy plan.Remedy, p *plan.Plan) (changed, secrets []Effect) {
+	byPath := p.ByPath()
+	for _, x := range p.Instances {
+		if remedy.Paths[x] == nil {
+			continue
+		}
+		y := byPath[remedy.Paths[x].String()]
+		var differing []*plan.Column
+		var names []string
+		for _, l := range y.After.Leaves {
+			if !l.Same(x.Before.At(l.Column)) {
+				differing, names = append(differing, l.Column), append(names, y.Block.Spell(l.Column))
+			}
+		}
+		if len(differing) > 0 {
+			changed = append(changed, Effect{y.Address, plan.Update, slices.Compact(slices.Sorted(slices.Values(names)))})
+		}
+		if names := y.SpellSecrets(differing); len(names) > 0 {
+			secrets = append(secrets, Effect{y.Address, plan.Update, names})
+		}
+	}
+	return changed, secrets
 }
 
 func effectOn(x *plan.Instance) Effect {

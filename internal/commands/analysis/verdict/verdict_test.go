@@ -22,10 +22,10 @@ const (
 func judge(t *testing.T, first, second plantest.Plan) verdict.Outcome {
 	t.Helper()
 	p := first.Decode(t)
-	remedy := plan.Remedy{Moved: map[*plan.Instance]address.Address{}, Dropped: map[*plan.Instance]bool{}}
+	remedy := plan.NewRemedy()
 	for _, x := range p.Instances {
 		if x.Address == "x.old" {
-			remedy.Moved[x] = address.Address{{Name: "x.new"}}
+			remedy.Paths[x] = address.Address{{Name: "x.new"}}
 		}
 		remedy.Dropped[x] = x.Address == "x.dropped"
 	}
@@ -34,6 +34,11 @@ func judge(t *testing.T, first, second plantest.Plan) verdict.Outcome {
 
 func failed(changes ...plantest.Change) plantest.Plan {
 	return plantest.Plan{Changes: changes, Errored: true}
+}
+
+func secretly(c plantest.Change) plantest.Change {
+	c.Sensitive = "size"
+	return c
 }
 
 func effect(address string, action plan.Action, attributes ...string) []verdict.Effect {
@@ -98,15 +103,36 @@ func TestJudge(t *testing.T) {
 			plantest.Of(lost, untouched), failed(replaced),
 			verdict.Outcome{Verdict: verdict.Harmful, Harmed: effect("x.other", plan.Replace, "size"), Unseen: []string{"x.new"}},
 		},
-		"only the second plan fails": {plantest.Of(lost), failed(saved), verdict.Outcome{Verdict: verdict.BreaksPlanning}},
-		"only the first plan fails":  {failed(lost), plantest.Of(saved), verdict.Outcome{Verdict: verdict.Sound}},
-		"both plans fail":            {failed(lost), failed(saved), verdict.Outcome{Verdict: verdict.Incomplete}},
+		"a moved object gets another secret": {
+			plantest.Of(lost), plantest.Of(secretly(plantest.Update("x.new", small, large))),
+			verdict.Outcome{Verdict: verdict.Incomplete, Changed: effect("x.new", plan.Update, "size"), Secrets: effect("x.new", plan.Update, "size")},
+		},
+		"a bystander gets another secret only with the remedy": {
+			plantest.Of(lost, untouched), plantest.Of(saved, secretly(updated)),
+			verdict.Outcome{Verdict: verdict.Harmful, Harmed: effect("x.other", plan.Update, "size"), Secrets: effect("x.other", plan.Update, "size")},
+		},
+		"a bystander's secret is edited": {plantest.Of(lost, secretly(updated)), plantest.Of(saved, secretly(updated)), verdict.Outcome{Verdict: verdict.Sound}},
+		"only the second plan fails":     {plantest.Of(lost), failed(saved), verdict.Outcome{Verdict: verdict.BreaksPlanning}},
+		"only the first plan fails":      {failed(lost), plantest.Of(saved), verdict.Outcome{Verdict: verdict.Sound}},
+		"both plans fail":                {failed(lost), failed(saved), verdict.Outcome{Verdict: verdict.Incomplete}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(c.want, judge(t, c.first, c.second), cmpopts.IgnoreTypes(plan.Totals{})); diff != "" {
+			if diff := cmp.Diff(c.want, judge(t, c.first, c.second), cmpopts.IgnoreTypes(plan.Totals{}), cmpopts.IgnoreFields(verdict.Outcome{}, "Destroyed", "Renamed")); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestAllThatGoesOrIsRenamedIsListed(t *testing.T) {
+	got := judge(t,
+		plantest.Of(plantest.Delete("x.old", small), plantest.Delete("x.gone", small), plantest.Keep("x.named", `{"name": "a"}`)),
+		plantest.Of(plantest.Replace("x.new", small, large), plantest.Delete("x.gone", small), plantest.Update("x.named", `{"name": "a"}`, `{"name": "b"}`)))
+	if diff := cmp.Diff(append(effect("x.old", plan.Replace, "size"), effect("x.gone", plan.Delete)...), got.Destroyed); diff != "" {
+		t.Errorf("destroyed (-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]plan.Rename{{Address: "x.named", Difference: plan.Difference{Attribute: "name", Before: `"a"`, After: `"b"`}}}, got.Renamed); diff != "" {
+		t.Errorf("renamed (-want +got):\n%s", diff)
 	}
 }
 

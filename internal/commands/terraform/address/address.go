@@ -182,3 +182,11 @@ func (a Address) Traversal() (t hcl.Traversal) {
 	}
 	return t
 }
+
+// Contains reports whether another address is a, or lies within it. A step of a that has
+// no key stands for all its instances.
+func (a Address) Contains(other Address) bool {
+	return len(a) <= len(other) && slices.EqualFunc(a, other[:len(a)], func(mine, theirs Step) bool {
+		return mine.Name == theirs.Name && (mine.Key.Kind == Single || mine.Key == theirs.Key)
+	})
+}

@@ -7,6 +7,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
@@ -38,6 +39,26 @@ type Block struct {
 // Vanished reports whether the configuration no longer has the block.
 func (b *Block) Vanished() bool {
 	return b.plan.config != nil && b.resource == nil
+}
+
+// ProviderConfig names the provider block that it uses, such as aws.west. It is empty if
+// the configuration doesn't have the block.
+func (b *Block) ProviderConfig() string {
+	if b.resource == nil {
+		return ""
+	}
+	// A module that is passed no configuration has its own address before the name.
+	key := b.resource.ProviderConfigKey
+	return key[strings.LastIndex(key, ":")+1:]
+}
+
+// Entry returns the column of one element of an attribute that is a map or a list.
+func (b *Block) Entry(attribute string, key address.Key) *Column {
+	step := value.Step{Name: key.Name}
+	if key.Kind == address.Counted {
+		step = value.Step{Kind: value.Index, Index: key.Index}
+	}
+	return b.root.child(value.Step{Name: attribute}).child(step)
 }
 
 // Plans reports whether some new object of the block sets a column. What none

@@ -76,3 +76,23 @@ func (x *Instance) ChangedColumns() (columns []*Column) {
 	}
 	return columns
 }
+
+// Rename is a name that changes in place.
+type Rename struct {
+	Address string
+	Difference
+}
+
+// Renames returns one changed name for each object that is kept and has any.
+func (p *Plan) Renames() (renames []Rename) {
+	for _, x := range p.Instances {
+		if x.Action != Update {
+			continue
+		}
+		names := slices.DeleteFunc(x.ChangedColumns(), func(c *Column) bool { return !c.IsAnyName() || !x.Block.Sets(c) || x.Before.At(c).Kind == Absent })
+		if len(names) > 0 {
+			renames = append(renames, Rename{x.Address, Compare(x, x, slices.MinFunc(names, ByPath))})
+		}
+	}
+	return renames
+}

@@ -85,15 +85,40 @@ func (p *Plan) RepeatedOver(path address.Address) []string {
 	return p.config.repeatedOver(path)
 }
 
-func (m *configModule) repeatedOver(path address.Address) (names []string) {
+// MayRepeatOverList reports whether the count or for_each of a resource or a module call
+// could come from a list. It can't if it refers only to variables that hold one value.
+func (p *Plan) MayRepeatOverList(path address.Address) bool {
+	m, expressions := p.config.repetition(path)
+	return p.config == nil || slices.ContainsFunc(expressions, m.mayReadList)
+}
+
+func (m *configModule) mayReadList(e *tfjson.Expression) bool {
+	return slices.ContainsFunc(references(e), func(reference string) bool {
+		names := words(reference)
+		if len(names) < 2 || names[0] != "var" {
+			return true
+		} else if m.parent != nil && len(references(m.call.Expressions[names[1]])) > 0 {
+			return m.parent.mayReadList(m.call.Expressions[names[1]])
+		}
+		_, isScalar := m.variable(names[1:])
+		return !isScalar
+	})
+}
+
+// repetition returns the count and the for_each of a resource or a module call, and the module that it is in.
+func (m *configModule) repetition(path address.Address) (*configModule, []*tfjson.Expression) {
 	m, resource := m.find(path)
-	var expressions []*tfjson.Expression
 	if resource != nil {
-		expressions = append(expressions, resource.CountExpression, resource.ForEachExpression)
+		return m, []*tfjson.Expression{resource.CountExpression, resource.ForEachExpression}
 	} else if m != nil && m.children[path.Last().Name] != nil {
 		call := m.children[path.Last().Name].call
-		expressions = append(expressions, call.CountExpression, call.ForEachExpression)
+		return m, []*tfjson.Expression{call.CountExpression, call.ForEachExpression}
 	}
+	return m, nil
+}
+
+func (m *configModule) repeatedOver(path address.Address) (names []string) {
+	m, expressions := m.repetition(path)
 	for _, e := range expressions {
 		for _, reference := range references(e) {
 			names = append(names, m.prefix+reference)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
 )
 
@@ -18,6 +19,7 @@ const (
 	Rekey        Kind = "rekey"
 	VersionChurn Kind = "version_churn"
 	MissedUpdate Kind = "missed_update"
+	MemoryLost   Kind = "memory_lost"
 )
 
 // Finding is something in a plan that no edit to its own key explains. Its JSON
@@ -43,16 +45,21 @@ type Finding struct {
 	// Destroys lists the objects that are destroyed although still configured.
 	Destroys []string `json:"destroys"`
 	NextStep string   `json:"next_step"`
+	// File and Line are those of the block, or of the call of a module that init fetched.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Allowed means that the user has accepted it.
+	Allowed bool `json:"allowed,omitempty"`
 
-	// Block is the resource block of Address.
-	Block string `json:"-"`
+	// Path is Address, parsed.
+	Path address.Address `json:"-"`
 }
 
 // NewFinding returns a finding about an instance.
 func NewFinding(kind Kind, rule string, x *Instance, nextStep string) Finding {
 	return Finding{
 		Kind: kind, Rule: rule, Address: x.Address, Action: x.Action,
-		Attributes: []Difference{}, Destroys: []string{}, NextStep: nextStep, Block: x.Block.Name,
+		Attributes: []Difference{}, Destroys: []string{}, NextStep: nextStep, Path: x.Path(),
 	}
 }
 

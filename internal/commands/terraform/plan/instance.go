@@ -37,6 +37,8 @@ const (
 	Read Action = "read"
 )
 
+var updateActions = tfjson.Actions{tfjson.ActionUpdate}
+
 func actionOf(actions tfjson.Actions) Action {
 	if len(actions) > 1 {
 		return Replace
@@ -95,6 +97,9 @@ type Instance struct {
 	PreviousAddress string
 	// Imported means that the plan imports the object, so state doesn't have it yet.
 	Imported bool
+	// Origin is set in the plan of a rehearsal, if the remedy moved the object here. It is
+	// the object as the first plan shows it.
+	Origin *Instance
 
 	Block  *Block
 	Module *Module
@@ -119,15 +124,19 @@ func (x *Instance) Repeated() bool {
 	return x.Step.Key.Kind != address.Single || slices.ContainsFunc(x.Module.Path, func(s address.Step) bool { return s.Key.Kind != address.Single })
 }
 
-// Move is a change of address, for a resource instance or a module instance.
-type Move struct {
-	From, To address.Address
+// IsSecret reports whether the plan marks a column of the instance's block as sensitive.
+func (x *Instance) IsSecret(c *Column) bool {
+	_, visible := x.Block.visible(c)
+	return !visible
 }
 
-// Remedy says what a remedy means to do with the old objects of a plan.
-type Remedy struct {
-	// Moved gives the new address of each surviving object that moves.
-	Moved map[*Instance]address.Address
-	// Dropped holds the objects whose items have left their list.
-	Dropped map[*Instance]bool
+// SpellSecrets names those of the columns that are sensitive.
+func (x *Instance) SpellSecrets(columns []*Column) (names []string) {
+	for _, c := range columns {
+		if x.IsSecret(c) {
+			names = append(names, x.Block.Spell(c))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -57,10 +57,10 @@ func Decode(text []byte) (*Plan, error) {
 	p := &Plan{
 		Errored: doc.Errored, Incomplete: doc.Complete != nil && !*doc.Complete,
 		OpenTofu: doc.fromOpenTofu(), Version: doc.version(), Redacted: doc.RedactedVersion != "" && doc.Configuration == nil,
-		Root: &Module{}, blocks: map[string]*Block{}, columns: map[string]*Column{}, secrets: map[string]bool{},
+		columns: map[string]*Column{}, secrets: map[string]bool{},
 		config: readConfiguration(doc), resourceChanges: doc.ResourceChanges, outputChanges: doc.OutputChanges,
 	}
-	p.modules = map[string]*Module{"": p.Root}
+	p.clear()
 	for i, change := range doc.ResourceChanges {
 		if err := p.add(change); err != nil {
 			return nil, fmt.Errorf("it is damaged at resource_changes[%d]: %w. %s", i, err, howToPlan)
@@ -71,6 +71,12 @@ func Decode(text []byte) (*Plan, error) {
 	}
 	p.link()
 	return p, nil
+}
+
+// clear leaves the plan with no instances.
+func (p *Plan) clear() {
+	p.Instances, p.Blocks, p.Root = nil, nil, &Module{}
+	p.blocks, p.modules = map[string]*Block{}, map[string]*Module{"": p.Root}
 }
 
 func (p *Plan) add(rc *tfjson.ResourceChange) error {
@@ -89,8 +95,7 @@ func (p *Plan) add(rc *tfjson.ResourceChange) error {
 	}
 	x := &Instance{
 		Address: rc.Address, PreviousAddress: rc.PreviousAddress, Imported: rc.Change.Importing != nil,
-		Module: module, Step: address.Step{Name: rc.Type + "." + rc.Name},
-		Change: Change{Action: actionOf(rc.Change.Actions)}, raw: rc.Change,
+		Module: module, Step: address.Step{Name: rc.Type + "." + rc.Name}, raw: rc.Change,
 	}
 	switch index := rc.Index.(type) {
 	case string:
@@ -102,17 +107,21 @@ func (p *Plan) add(rc *tfjson.ResourceChange) error {
 		}
 		x.Step.Key = address.Index(int(i))
 	}
+	p.addInstance(x, rc.Type, rc.ProviderName)
+	return nil
+}
 
-	x.Block = p.block(x.Path(), rc)
+// addInstance reads the change of an instance that has its address.
+func (p *Plan) addInstance(x *Instance, resourceType, provider string) {
+	x.Action, x.Block = actionOf(x.raw.Actions), p.block(x.Path(), resourceType, provider)
 	x.Block.Instances, p.Instances = append(x.Block.Instances, x), append(p.Instances, x)
-	for ; module != nil; module = module.Parent {
+	for module := x.Module; module != nil; module = module.Parent {
 		module.Existed, module.Remains = module.Existed || !x.Created(), module.Remains || !x.Removed()
 	}
-	x.Before = x.flatten(x.Block.root, rc.Change.Before, nil, rc.Change.BeforeSensitive)
+	x.Before = x.flatten(x.Block.root, x.raw.Before, nil, x.raw.BeforeSensitive)
 	if x.After = x.Before; x.Action != NoOp {
-		x.After = x.flatten(x.Block.root, rc.Change.After, rc.Change.AfterUnknown, rc.Change.AfterSensitive)
+		x.After = x.flatten(x.Block.root, x.raw.After, x.raw.AfterUnknown, x.raw.AfterSensitive)
 	}
-	return nil
 }
 
 func (p *Plan) module(text string) (*Module, error) {
@@ -135,17 +144,17 @@ func (p *Plan) module(text string) (*Module, error) {
 	return m, nil
 }
 
-func (p *Plan) block(path address.Address, rc *tfjson.ResourceChange) *Block {
+func (p *Plan) block(path address.Address, resourceType, provider string) *Block {
 	name := path.Block()
 	if b := p.blocks[name]; b != nil {
 		return b
 	}
-	if p.columns[rc.Type] == nil {
-		p.columns[rc.Type] = &Column{}
+	if p.columns[resourceType] == nil {
+		p.columns[resourceType] = &Column{}
 	}
 	b := &Block{
-		Name: name, Type: rc.Type, Provider: rc.ProviderName,
-		plan: p, root: p.columns[rc.Type], sensitive: map[*Column]bool{}, planned: map[*Column]bool{}, recorded: map[string]bool{},
+		Name: name, Type: resourceType, Provider: provider,
+		plan: p, root: p.columns[resourceType], sensitive: map[*Column]bool{}, planned: map[*Column]bool{}, recorded: map[string]bool{},
 		sets: map[*Column]bool{}, sources: map[sourcesKey]Sources{},
 	}
 	b.module, b.resource = p.config.find(path)

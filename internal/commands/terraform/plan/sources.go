@@ -29,6 +29,12 @@ func (s Sources) Names(b *Block) bool {
 	return slices.Contains(s.Blocks, b.Name)
 }
 
+// ReadsOnly reports whether the expression refers to a block, and to no other block and no
+// variable that holds one value.
+func (s Sources) ReadsOnly(b *Block) bool {
+	return !s.Scalar && len(s.Blocks) > 0 && !slices.ContainsFunc(s.Blocks, func(name string) bool { return name != b.Name })
+}
+
 // MayReadObject reports whether the value could come from some resource.
 func (s Sources) MayReadObject() bool {
 	return s.Hidden || len(s.Blocks) > 0

@@ -82,6 +82,11 @@ func (c *Column) IsName() bool {
 	return (c.Field() == "name" || c.Field() == "label") && (!c.Path.HasEach() || c.text == "metadata[*].name")
 }
 
+// IsAnyName reports whether the column is a name, or something like a username.
+func (c *Column) IsAnyName() bool {
+	return c.IsName() || (strings.HasSuffix(c.Field(), "name") && !c.Path.HasEach())
+}
+
 // Within reports whether c is one of the columns or lies below one.
 func (c *Column) Within(columns []*Column) bool {
 	for ; c != nil && len(columns) > 0; c = c.Parent {
@@ -138,6 +143,15 @@ func (v Values) At(c *Column) Leaf {
 		return v.Leaves[i]
 	}
 	return Leaf{Column: c}
+}
+
+// With returns a copy that has another text in a column, if it has a value there.
+func (v Values) With(c *Column, text string) Values {
+	v.Leaves = slices.Clone(v.Leaves)
+	if i := slices.IndexFunc(v.Leaves, func(l Leaf) bool { return l.Column == c }); i >= 0 {
+		v.Leaves[i].Value = text
+	}
+	return v
 }
 
 // Knows reports whether the value in a column is known.

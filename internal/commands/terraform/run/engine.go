@@ -40,6 +40,12 @@ func (c CLI) engine(ctx context.Context) (CLI, error) {
 	return c, nil
 }
 
+// SourceDir returns the folder that holds the root module as it is planned.
+func (c CLI) SourceDir(ctx context.Context) (string, error) {
+	engine, err := c.engine(ctx)
+	return cmp.Or(filepath.ToSlash(engine.Dir), "."), err
+}
+
 // forwarded returns a command for which Terragrunt has no shortcut, in the form that c takes.
 func (c CLI) forwarded(args ...string) []string {
 	if c.isTerragrunt() {

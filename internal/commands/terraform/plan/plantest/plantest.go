@@ -22,6 +22,8 @@ type Change struct {
 	PreviousAddress string
 	// ReplacedFor names the attribute that forces a replacement, if the plan says.
 	ReplacedFor string
+	// Sensitive names an attribute that is marked as sensitive.
+	Sensitive string
 }
 
 // Keep leaves an object as it is.
@@ -116,6 +118,9 @@ func (c Change) asShown(tb testing.TB) *tfjson.ResourceChange {
 	}
 	if c.Action == plan.Replace {
 		rc.Change.Actions = tfjson.Actions{tfjson.ActionDelete, tfjson.ActionCreate}
+	}
+	if c.Sensitive != "" {
+		rc.Change.BeforeSensitive, rc.Change.AfterSensitive = map[string]bool{c.Sensitive: true}, map[string]bool{c.Sensitive: true}
 	}
 	if c.ReplacedFor != "" {
 		rc.Change.ReplacePaths = []any{[]string{c.ReplacedFor}}

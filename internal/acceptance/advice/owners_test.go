@@ -1,0 +1,254 @@
+package advice_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
+)
+
+// owners returns the objects of some blocks, as "block item" → what tells the object from any other.
+// The blocks have an instance for each of the items, which are separated by spaces.
+func owners(t *testing.T, w *tftest.Workspace, items string, blocks ...string) map[string]string {
+	t.Helper()
+	var state struct {
+		Resources []struct {
+			Name      string
+			Instances []struct {
+				Index      int `json:"index_key"`
+				Attributes struct{ ID, Endpoint string }
+			}
+		}
+	}
+	tftest.Check(t, json.Unmarshal([]byte(w.Read("terraform.tfstate")), &state))
+	objects := map[string]string{}
+	for _, block := range blocks {
+		for _, r := range state.Resources {
+			for _, x := range r.Instances {
+				if r.Name == block {
+					objects[block+" "+strings.Fields(items)[x.Index]] = x.Attributes.ID + x.Attributes.Endpoint
+				}
+			}
+		}
+	}
+	return objects
+}
+
+// changedOwners applies the plan, and lists the surviving items that then have another object than before.
+func changedOwners(t *testing.T, w *tftest.Workspace, before map[string]string, items string, blocks ...string) (changed []string) {
+	t.Helper()
+	w.Plan().Settle()
+	after := owners(t, w, items, blocks...)
+	if len(after) != len(blocks)*len(strings.Fields(items)) {
+		t.Fatalf("the state has %v", after)
+	}
+	for owner, object := range after {
+		if old, survives := before[owner]; survives && old != object {
+			changed = append(changed, owner)
+		}
+	}
+	return changed
+}
+
+func listOf(items string) string {
+	return `["` + strings.Join(strings.Fields(items), `", "`) + `"]`
+}
+
+func inModule(call string) string {
+	return fmt.Sprintf("variable \"list\" {}\nmodule %q {\nsource = \"./m\"\nlist = var.list\n}", call)
+}
+
+const tenantRoles = `
+resource "standin_user" "role" {
+  count    = length(var.list)
+  name     = var.list[count.index]
+  password = PASSWORD
+}
+resource "standin_secret" "password" {
+  count = COUNT
+}
+`
+
+func roles(password, count string) string {
+	return strings.NewReplacer("PASSWORD", password, "COUNT", count).Replace(tenantRoles)
+}
+
+const hashed = "md5(standin_secret.password[count.index].endpoint)"
+
+// TestEveryObjectKeepsItsOwner makes each edit three times: with no remedy, with realign's
+// script, and with a new name for the module call and its moved blocks.
+func TestEveryObjectKeepsItsOwner(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		config, after string
+		blocks        []string
+	}{
+		"a role holds the hash of its password": {roles(hashed, "length(var.list)"), "acme cygnus dune", []string{"role", "password"}},
+		"the count of the passwords is spelt differently": {
+			"locals { names = [for name in var.list : upper(name)] }" + roles("base64encode(element(standin_secret.password[*].endpoint, count.index))", "true ? length(local.names) : 0"),
+			"dune acme birch cygnus", []string{"role", "password"},
+		},
+		"a database's name holds its index": {
+			roles("null", "0") + `resource "standin_object" "database" {
+  count = length(var.list)
+  name  = "t${count.index}_${var.list[count.index]}"
+}`, "acme cygnus dune", []string{"role", "database"},
+		},
+		"names have a random suffix": {`
+resource "standin_object" "suffix" { count = length(var.list) }
+resource "standin_object" "bucket" {
+  count = length(var.list)
+  name  = "${var.list[count.index]}-${substr(standin_object.suffix[count.index].id, 4, 6)}"
+}`, "birch cygnus dune", []string{"suffix", "bucket"}},
+		"objects are known by their path": {`
+resource "standin_file" "mount" {
+  count = length(var.list)
+  path  = "kv/${var.list[count.index]}"
+}`, "acme cygnus dune elm", []string{"mount"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const items = "acme birch cygnus dune"
+			applied := newWorkspace(t, inModule("tenants"))
+			applied.Write("m/main.tf", "variable \"list\" {}\n"+c.config)
+			applied.Run("get")
+			applied.Set("list", listOf(items))
+			applied.Apply()
+			before := owners(t, applied, items, c.blocks...)
+			applied.Set("list", listOf(c.after))
+
+			stock, script, blocks := applied.Fork(t), applied.Fork(t), applied.Fork(t)
+			tftest.ExpectPhrases(t, stock.Plan().Command(2, "check").Stdout, "shift: module.tenants.", "In m/main.tf:")
+			if len(changedOwners(t, stock, before, c.after, c.blocks...)) == 0 {
+				t.Error("the edit does no harm without a remedy")
+			}
+
+			script.Shell(script.Command(0, "realign").Stdout)
+			blocks.Config(inModule("tenants_2"))
+			blocks.Run("get")
+			blocks.Write("moved.tf", blocks.Command(0, "moved").Stdout)
+			for remedy, w := range map[string]*tftest.Workspace{"script": script, "blocks": blocks} {
+				if changed := changedOwners(t, w, before, c.after, c.blocks...); len(changed) > 0 {
+					t.Errorf("after the %s, these have another object: %q", remedy, changed)
+				}
+			}
+		})
+	}
+}
+
+func TestAFamilyMovesWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	t.Run("a plan alone can't show that a hash stays the same", func(t *testing.T) {
+		t.Parallel()
+		w := edited(t, roles(hashed, "length(var.list)"), listOf("a b c"), listOf("a c"))
+		expectNoRemedy(t, w.Plan().Command(2, "realign"), "sensitive attributes might change", "standin_user.role: password", "with no PLAN")
+	})
+	t.Run("the passwords' own list was not edited", func(t *testing.T) {
+		t.Parallel()
+		w := edited(t, roles(`["one", "two", "three"][count.index]`, "0"), listOf("a b c"), listOf("a c"))
+		tftest.ExpectPhrases(t, w.Command(2, "realign").Stderr, "one item may get another's secret", "standin_user.role[1] is updated in place: password")
+	})
+	t.Run("only a part of the family is renamed", func(t *testing.T) {
+		t.Parallel()
+		w := edited(t, roles(hashed, "length(var.list)"), listOf("a b c"), listOf("a c"))
+		w.Edit(`"role"`, `"login"`)
+		expectNoRemedy(t, w.Command(2, "moved"), "have to move together", "shift at their own addresses", "standin_secret.password")
+	})
+}
+
+func TestIndexesStateAnEdit(t *testing.T) {
+	t.Parallel()
+	applied := edited(t, `
+resource "standin_object" "id" { count = var.list }
+resource "standin_object" "node" {
+  count  = var.list
+  parent = md5(standin_object.id[count.index].id)
+}`, "3", "2")
+	before := owners(t, applied, "first second third", "id", "node")
+	for flag, want := range map[string]string{
+		"standin_object.id=0,0":    "has the index 0 twice",
+		"standin_object.id=0,3":    "has the index 3, at which the state has no object",
+		"standin_object.id=0,1,2":  "wrong number of entries: 3, for a count that is now 2",
+		"standin_object.ids=0,2":   "names standin_object.ids, which is no resource or module call with a count. The plan has: standin_object.id and standin_object.node",
+		"standin_object.id[0]=0,2": "which is no resource or module call with a count",
+	} {
+		expectNoRemedy(t, applied.Command(1, "realign", "--indexes", flag), want)
+	}
+
+	script, blocks := applied.Fork(t), applied.Fork(t)
+	script.Shell(script.Command(0, "realign", "--indexes", "standin_object.id=0,2").Stdout)
+	script.Plan().Expect(actions{"standin_object.id[3]": destroy, "standin_object.node[3]": destroy})
+	if changed := changedOwners(t, script, before, "first third", "id", "node"); len(changed) > 0 {
+		t.Errorf("these have another object: %q", changed)
+	}
+	if changed := changedOwners(t, blocks, before, "first third", "id", "node"); len(changed) != 2 {
+		t.Errorf("with no remedy, these have another object: %q", changed)
+	}
+}
+
+func TestARefusalPrintsTheFlagThatSettlesIt(t *testing.T) {
+	t.Parallel()
+	w := edited(t, `resource "standin_secret" "password" { count = length(var.list) }
+output "passwords" {
+  value     = zipmap(var.list, standin_secret.password[*].endpoint)
+  sensitive = true
+}`, listOf("a b c"), listOf("a c"))
+	var before, after map[string]string
+	tftest.Check(t, json.Unmarshal([]byte(w.Output("passwords")), &before))
+	expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_secret.password=0,1'")
+	w.Shell(w.Command(0, "realign", "--indexes", "standin_secret.password=0,2").Stdout)
+	w.Step(actions{"standin_secret.password[3]": destroy})
+	tftest.Check(t, json.Unmarshal([]byte(w.Output("passwords")), &after))
+	if delete(before, "b"); !cmp.Equal(before, after) {
+		t.Error("a password changed its owner")
+	}
+}
+
+func TestIndexesDontOutweighNames(t *testing.T) {
+	t.Parallel()
+	w := edited(t, volumes, listOf("a b c"), listOf("a c"))
+	for _, entries := range []string{"0,1", "2,1"} {
+		expectNoRemedy(t, w.Command(2, "realign", "--indexes", "standin_object.volume="+entries), "one item would get another's object", "volume=0,2")
+	}
+}
+
+func TestACountWithinACountedModule(t *testing.T) {
+	t.Parallel()
+	const config = `
+variable "list" {}
+module "site" {
+  source = "./m"
+  count  = length(var.list)
+  name   = var.list[count.index][0]
+  list   = slice(var.list[count.index], 1, length(var.list[count.index]))
+}`
+	applied := newWorkspace(t, config)
+	applied.Write("m/main.tf", "variable \"name\" {}\nvariable \"list\" {}\nresource \"standin_object\" \"site\" { name = var.name }"+volumes)
+	applied.Run("get")
+	applied.Set("list", `[["east", "e1", "e2"], ["west", "logs", "cache", "data"]]`)
+	applied.Apply()
+	applied.Set("list", `[["west", "logs", "data"]]`)
+	gone := func(site, west, cache string) actions {
+		all := actions{site + ".standin_object.site": destroy}
+		for _, block := range []string{".standin_object.volume", ".standin_object.attachment"} {
+			all = all.And(actions{site + block + "[0]": destroy, site + block + "[1]": destroy, west + block + cache: destroy})
+		}
+		return all
+	}
+
+	script, blocks := applied.Fork(t), applied.Fork(t)
+	first := script.Command(2, "realign")
+	tftest.ExpectPhrases(t, first.Stderr, "Run this command again after the script")
+	script.Shell(first.Stdout)
+	script.Shell(script.Command(0, "realign").Stdout)
+	script.Step(gone("module.site[2]", "module.site[0]", "[3]"))
+
+	blocks.Edit(`module "site"`, `module "site_2"`)
+	blocks.Run("get")
+	blocks.Write("moved.tf", blocks.Command(0, "moved").Stdout)
+	blocks.Step(gone("module.site[0]", "module.site[1]", "[1]"))
+}

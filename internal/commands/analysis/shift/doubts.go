@@ -1,0 +1,162 @@
+package shift
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+)
+
+// bystander describes a list that stays where it is, while another one moves.
+type bystander struct {
+	// kin means that both are of one family, and fromSource that the source says whether they are.
+	kin, fromSource bool
+	// sameLength holds before and after, and sameChange if it gains or loses as many instances.
+	sameLength, sameChange bool
+	// resized and overList are the list's own.
+	resized, overList bool
+	// shown means that its own values, or those of a leader, show that it stays.
+	shown bool
+	// picks means that its instances each take one of the other's that moves or is dropped,
+	// and exchanges that either list may hold some value of the other's.
+	picks, exchanges bool
+}
+
+// bystanderRules decide whether such a list may have to move too.
+var bystanderRules = []rule[bystander]{
+	{"same_family", true, func(b bystander) bool { return b.kin && (b.sameLength || b.resized || b.overList) }},
+	// A plan doesn't show that two counts are of different lists.
+	{"same_change", true, func(b bystander) bool { return b.sameChange && !(b.shown && b.fromSource) }},
+	{"picks_moved_instance", true, func(b bystander) bool { return b.picks && !b.shown }},
+	{"same_length", true, func(b bystander) bool { return b.sameLength && !b.shown && (b.exchanges || b.overList) }},
+}
+
+// bystanderReasons explains each rule. The other list's address completes the text.
+var bystanderReasons = map[string]string{
+	"same_family":          "it has values that may be its own, or no pattern shows where its objects go, and yet it belongs with ",
+	"same_change":          "it gains or loses as many instances as ",
+	"picks_moved_instance": "in no pattern that shows where its objects go, it is linked to ",
+	"same_length":          "nothing shows whether its objects belong to the items of ",
+}
+
+// doubtBystanders gives a reason to each list that stays, but may have to move with one that doesn't.
+func (ls lists) doubtBystanders(moving []*list) {
+	for _, other := range ls.all {
+		if other.moves() || other.stated || other.doubt != "" || !other.canShift() {
+			continue
+		}
+		for _, l := range moving {
+			if name := decide(bystanderRules, other.beside(l)).nameIfYes(); name != "" && l.isBeside(other) {
+				other.doubt = bystanderReasons[name] + l.String()
+				if other.sameLength(l) {
+					other.guess = l.placement
+				}
+				break
+			}
+		}
+	}
+}
+
+func (l *list) beside(moving *list) bystander {
+	b := bystander{
+		kin: l.isKin(moving), fromSource: l.source != nil && moving.source != nil,
+		sameLength: l.sameLength(moving), sameChange: l.resized() && l.next-l.size == moving.next-moving.size,
+		resized: l.resized(), overList: l.overList, shown: l.placement != nil,
+	}
+	if !b.shown {
+		b.exchanges = b.sameLength && (l.mayReadFrom(moving) || moving.mayReadFrom(l))
+		b.picks = l.picksFrom(moving) || slices.ContainsFunc(l.ties, func(t tie) bool {
+			return t.other == moving && t.isParent && t.joinsDisplaced()
+		})
+	}
+	return b
+}
+
+// joinsDisplaced reports whether an item of the tie's other list that moves or is
+// dropped is linked to some of this list's objects.
+func (t tie) joinsDisplaced() bool {
+	for i := range t.partners {
+		if t.other.displaces(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// doubtDisagreements gives a reason to the lists of a family whose members move in different ways.
+// The user may keep one member in its place, but then has to say that the leaders move even so.
+func (ls lists) doubtDisagreements(moving []*list) {
+	for _, l := range moving {
+		disagrees := func(other *list) bool {
+			return (other.moves() || (other.given && !l.stated)) && !maps.Equal(other.placement, l.placement)
+		}
+		kin := ls.kin(l)
+		if i := slices.IndexFunc(kin, disagrees); i >= 0 && !l.given {
+			l.doubt, l.guess = "its objects seem to go to other indexes than those of "+kin[i].String(), l.placement
+		}
+	}
+}
+
+// doubtUntold gives a reason to each list that may have shifted unseen.
+func (ls lists) doubtUntold() {
+	outputs := ls.plan.ChangedOutputs()
+	for _, l := range ls.all {
+		switch {
+		case l.given && l.namesContradict():
+			l.doubt = "its names go to other indexes than --indexes says, so one item would get another's object"
+		case l.doubt != "" || l.stated:
+		case l.renamesMovedObject():
+			l.doubt, l.guess = "an object would get another name, and nothing shows whether its item is renamed or gives way to a new one", l.placement
+		case l.placement == nil && l.canShift() && ls.mayHideAShift(l, outputs):
+			l.doubt = "it is counted over a list, and nothing shows which item each object belongs to"
+		}
+	}
+}
+
+// mayHideAShift reports whether the plan is one that a shift could give, in a list whose objects
+// show nothing of their items. Dropping any one of those gives the same plan, and reordering
+// them shows only in what reads them.
+func (ls lists) mayHideAShift(l *list, outputs []plan.Output) bool {
+	edited := l.editedItems()
+	switch {
+	case l.source != nil && l.source.indexes:
+		return edited > 1 || (edited > 0 && l.resized())
+	case !l.overList:
+		return false
+	case l.resized() || edited > 1:
+		return true
+	}
+	// The edit to one item explains what changes in its readers.
+	isEdited := func(l *list) bool { return l.editedItems() > 0 }
+	return !slices.ContainsFunc(append(ls.kin(l), l), isEdited) && slices.ContainsFunc(l.groups, func(g group) bool {
+		return !slices.ContainsFunc(g, func(m member) bool { return m.Action != plan.NoOp && m.instance.Origin == nil }) && ls.readerChanges(g.block(), outputs)
+	})
+}
+
+// readerChanges reports whether a value changes that may be read from a block.
+func (ls lists) readerChanges(read *plan.Block, outputs []plan.Output) bool {
+	changes, known := ls.readersChange[read]
+	if known {
+		return changes
+	}
+	changes = slices.ContainsFunc(outputs, func(o plan.Output) bool { return o.Sources.Names(read) || o.Sources.Hidden }) ||
+		slices.ContainsFunc(ls.plan.Instances, func(x *plan.Instance) bool {
+			return slices.ContainsFunc(x.ChangedColumns(), func(c *plan.Column) bool { return x.After.Knows(c) && x.Block.MayFillFrom(c, read) })
+		})
+	ls.readersChange[read] = changes
+	return changes
+}
+
+// renamesMovedObject reports whether a remedy's moved block takes an object to the index that it
+// had, where it gets another name. That is no edit which the user made to the object.
+func (l *list) renamesMovedObject() bool {
+	return !l.keyed && slices.ContainsFunc(l.old, func(m member) bool {
+		return m.instance.Origin != nil && (l.placement == nil || !l.displaces(m.key.Index)) &&
+			slices.ContainsFunc(m.Before.Leaves, func(leaf plan.Leaf) bool { return leaf.Column.IsName() && m.Changes(leaf.Column) })
+	})
+}
+
+// namesContradict reports whether an item's own name goes to another index than its object is placed at.
+func (l *list) namesContradict() bool {
+	return slices.ContainsFunc(l.passing, func(t trait) bool { return t.name && t.ownItem && !t.positional }) && l.contradicts(l.placement)
+}
