@@ -1,9 +1,9 @@
 package match
 
 import (
-	"sync"
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"

@@ -47,14 +47,14 @@ func (s *scope) repeatByCount(r *repetition, b *source.Block, count *value) {
 			}
 		}
 		start := &Start{Kind: CountIndex, List: s.source.Excerpt(at), Block: block, order: r.order}
-		index = s.begin(start, at, "starts as the index of count = "+start.List).named(s.fresh())
+		index = s.begin(start, at, "starts as the index of count = "+start.List).named(s.freshKey())
 	}
 	r.env = r.env.bind("count", object(part{"index", index}))
 }
 
 func (s *scope) repeatByKey(r *repetition, b *source.Block, items *value) {
 	s.env().noteMap(items)
-	key, item := items.key().named(s.fresh()), items.item()
+	key, item := items.key().named(s.freshKey()), items.item()
 	r.kind, r.positions = mapping, key.all
 	r.order = order{id: items.ordering().id, fixed: items.order.isConstant(), blocks: union([]*Block{s.block(b)}, items.order.blocks)}
 	r.env = r.env.bind("each", object(part{"key", key}, part{"value", item.named(s.of("[]", items.id, key.id))}))

@@ -11,7 +11,8 @@ func init() {
 // It doesn't where both have one order. Nor does it for two lists that stand as their user
 // wrote them: these functions refuse unequal lengths, so an item can't go without its partner.
 func (c call) pairing(one, other *value, oneArgument, otherArgument int) traces {
-	madeAlike := one.making == other.making
+	// A list that all items share can't be edited along with one item's own list.
+	madeAlike := one.making == other.making && c.perItem[one.ordering().id] == c.perItem[other.ordering().id]
 	isAsWritten := func(v *value) bool { return !v.order.fixed && !v.order.sorted && !v.order.derived }
 	if one.ordering().id == other.ordering().id || (madeAlike && isAsWritten(one) && isAsWritten(other)) {
 		return nil

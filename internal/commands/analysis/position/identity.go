@@ -13,6 +13,8 @@ type identity int32
 type identities struct {
 	last    identity
 	derived map[derivation]identity
+	// perItem holds those whose value differs from one item of a loop or a block to the next.
+	perItem map[identity]bool
 }
 
 // derivation is an operation, such as a function or an attribute's name, and its operands.
@@ -27,13 +29,22 @@ func (ids *identities) fresh() identity {
 	return ids.last
 }
 
+// freshKey returns an identity for the key of a loop or of a block's instances.
+func (ids *identities) freshKey() identity {
+	id := ids.fresh()
+	ids.perItem[id] = true
+	return id
+}
+
 // of returns the identity of an operation's result.
 func (ids *identities) of(operation string, left, right identity) identity {
 	key := derivation{operation, left, right}
 	id := ids.derived[key]
 	if id == 0 {
 		id = ids.fresh()
-		ids.derived[key] = id
+		if ids.derived[key] = id; ids.perItem[left] || ids.perItem[right] {
+			ids.perItem[id] = true
+		}
 	}
 	return id
 }

@@ -16,11 +16,11 @@ func (e env) iterate(items *value, expr hclsyntax.Expression, name string) (key,
 	if name != "" && !items.order.single && (items.kind == list || items.mayBeAnything()) {
 		start := &Start{
 			Kind: LoopIndex, List: e.source.Excerpt(expr.Range()), MayBeKey: items.kind != list,
-			order: items.ordering(), items: items.id, key: e.fresh(),
+			order: items.ordering(), items: items.id, key: e.freshKey(),
 		}
 		key = e.begin(start, expr.Range(), "starts as "+name+" in a loop over "+start.List).named(start.key).dependingOn(items.keys.and(items.whole))
 	}
-	key = key.named(e.fresh())
+	key = key.named(e.freshKey())
 	return key, items.item().named(e.of("[]", items.id, key.id))
 }
 

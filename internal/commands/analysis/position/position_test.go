@@ -105,6 +105,8 @@ func TestStarts(t *testing.T) {
 		`a = zipmap(var.names, split(",", var.text))`:                                                        "",
 		`a = zipmap(var.names, slice(split(",", var.text), 0, var.n))`:                                       `in order -> pick from slice(split(",", var.text), 0, var.n)`,
 		`a = zipmap(var.names, split("", substr("fgh", 0, length(var.names))))`:                              `in order -> pick from split("", substr("fgh", 0, length(var.names)))`,
+		`a = [for vm in var.untyped : zipmap(vm.disks, var.zones)]`:                                          "in order -> pick from var.zones",
+		`a = [for vm in var.untyped : zipmap(vm.disks, vm.devices)]`:                                         "",
 		`a = slice(split("/", var.text), 2, 4)`:                                                              "",
 		`a = zipmap(concat(var.names, ["z"]), concat(["a"], var.names))`:                                     `in order -> pick from concat(["a"], var.names)`,
 		`a = zipmap(var.names, concat(slice(var.names, 1, length(var.names)), ["z"]))`:                       `in order -> pick from concat(slice(var.names, 1, length(var.names)), ["z"])`,

@@ -30,7 +30,7 @@ func AnalyzeForAnyCaller(roots ...*source.Scope) *Model {
 }
 
 func newAnalysis() *analysis {
-	a := &analysis{identities: identities{derived: map[derivation]identity{}}, texts: map[string]*value{}, noPositions: map[identity]bool{}}
+	a := &analysis{identities: identities{derived: map[derivation]identity{}, perItem: map[identity]bool{}}, texts: map[string]*value{}, noPositions: map[identity]bool{}}
 	a.scopes = map[*source.Scope]*scope{}
 	return a
 }
