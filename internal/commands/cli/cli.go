@@ -33,6 +33,9 @@ func attentionIf(needed bool) error {
 // errReported ends a command that failed, and has said why.
 var errReported = errors.New("failed")
 
+// editsFiles marks a command whose exit code says what became of the files, even if nobody reads its report.
+const editsFiles = "edits files"
+
 // Run runs a command line and returns the exit code.
 func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
@@ -58,9 +61,13 @@ folder, and passes it whatever follows "--". Only migrate changes any file.`,
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if flushErr := out.Flush(); flushErr != nil {
-		err = flushErr
+		if _, edits := cmd.Annotations[editsFiles]; edits {
+			root.PrintErrln("The report could not be printed:", flushErr)
+		} else {
+			err = flushErr
+		}
 	}
 	switch {
 	case err == nil:

@@ -23,11 +23,13 @@ func migrateCommand() *cobra.Command {
 in this root module and its local modules, and write their moved blocks.
 
 It keeps the new files only if their plan equals the old one, apart from moves
-and new keyed_* resources. It never applies. ARGS are passed to every plan.
+and new keyed_* resources, and if a trial edit to the lists changes no other
+item. It never applies. ARGS are passed to every plan.
 
-The exit code is 2 if it has a question, if it left a block as it was, or if
-the plans differed.`,
-		Example: "  terraform-provider-keyed migrate -- -var-file=prod.tfvars",
+The exit code is 0 only if the next edit is safe. It is 2 if it has a question,
+if a shift is pending, if a check failed, or if a position is left anywhere.`,
+		Annotations: map[string]string{editsFiles: ""},
+		Example:     "  terraform-provider-keyed migrate -- -var-file=prod.tfvars",
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if options.Keys, err = parseKeyFlags(keys); err != nil {
 				return err
@@ -54,7 +56,11 @@ func runMigrate(cmd *cobra.Command, options workflow.MigrateOptions) error {
 	switch {
 	case len(r.Proof.Differences) > 0:
 		printDisproof(cmd, r.Proof.Differences)
+	case len(r.Trial.Survivors) > 0:
+		printSurvivors(cmd, r.Trial.Survivors)
 	case err != nil:
+	case len(r.Shifting) > 0:
+		printPendingShift(cmd, r.Shifting)
 	case len(r.Questions) > 0:
 		printQuestions(cmd, r.Questions)
 	case len(r.Files) == 0:
@@ -67,7 +73,7 @@ func runMigrate(cmd *cobra.Command, options workflow.MigrateOptions) error {
 		}
 	}
 	if r.Restored {
-		cmd.PrintErrln("Every file is as it was.")
+		cmd.PrintErrln("Every file is as it was, but for any edit that you made meanwhile.")
 	}
 	return cmp.Or(err, attentionIf(r.NeedsAttention()))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/trial"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
@@ -38,6 +39,48 @@ func printDisproof(cmd *cobra.Command, differences []string) {
 	cmd.Println("To migrate the other blocks, name them with --only, or put \"# keyed:ignore\" above the one at fault.")
 }
 
+func printPendingShift(cmd *cobra.Command, blocks []string) {
+	cmd.Println("A list seems to have been edited since the last apply, so these objects may not be at their items' indexes:")
+	printSome(cmd, blocks)
+	cmd.Println("Moves would give them to the wrong keys for good, so no file was changed. Don't apply this plan.")
+	cmd.Println("Undo the edit, migrate and apply, and then make the edit again. If only the end of the list changed, you can apply first instead.")
+}
+
+func printSurvivors(cmd *cobra.Command, survivors []trial.Survivor) {
+	cmd.Println("A trial edit shows that a position would survive the rewrite, so it was not kept. Without an early item of each list:")
+	var lines []string
+	for _, s := range survivors {
+		attributes := problem.Join(s.Attributes, problem.Shown)
+		switch {
+		case s.Fails:
+			lines = append(lines, strings.TrimSuffix(s.Address+" picks past the end of a list, in "+attributes, ", in "))
+		case len(s.Attributes) == 0:
+			lines = append(lines, s.Address+" gives other items new keys")
+		default:
+			lines = append(lines, s.Address+" changes for another item, in "+attributes)
+		}
+	}
+	printSome(cmd, lines)
+	cmd.Println("Take the position out of it or, if the change is meant, put \"# keyed:ignore\" above it. Then run the command again.")
+}
+
+func printTrial(cmd *cobra.Command, lists []trial.List) {
+	var tried, untried []string
+	for _, list := range lists {
+		if list.Untried == "" {
+			tried = append(tried, list.Name)
+		} else {
+			untried = append(untried, list.Name+": "+list.Untried+".")
+		}
+	}
+	if len(tried) > 0 {
+		cmd.Printf("A trial edit dropped an item from %s, and no other item's rewritten resources changed.\n", problem.Join(tried, len(tried)))
+	}
+	if len(untried) > 0 {
+		cmd.Println("These lists could not be tried, so only the source speaks for them:\n  " + strings.Join(untried, "\n  "))
+	}
+}
+
 // printUnsettled prints all that still depends on an order.
 func printUnsettled(cmd *cobra.Command, d decide.Decisions) {
 	printVerdicts(cmd, "Left with a count, "+problem.Count(len(d.Left), "block"), d.Left)
@@ -65,10 +108,10 @@ func printMigration(cmd *cobra.Command, r workflow.MigrateResult) {
 	cmd.Printf("\nThe new plan equals the old one, apart from %s and %s.\n",
 		problem.Count(r.Moves.Len(), "move"), problem.Count(len(r.Proof.Allocators), "new allocator"))
 	if len(r.Proof.Pending) > 0 {
-		cmd.Printf("Both plans also change %s. If that is a shift, don't apply it: restore the files, undo the edit to the list, and migrate first.\n",
-			problem.Count(len(r.Proof.Pending), "object"))
+		cmd.Printf("Both plans also change %s:\n", problem.Count(len(r.Proof.Pending), "object"))
 		printSome(cmd, r.Proof.Pending)
 	}
+	printTrial(cmd, r.Trial.Lists)
 	for _, note := range r.Notes {
 		cmd.Println(note)
 	}

@@ -5,6 +5,8 @@
 //  2. Package decide says what becomes of each block, and why.
 //  3. Package render writes those decisions as new files, and as each state's moves.
 //
+// Package trial then tries the next edit on the result.
+//
 // The tests here take configurations through all three.
 //
 // # Glossary

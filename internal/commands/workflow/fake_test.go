@@ -42,7 +42,7 @@ func failure(stderr string) error {
 // up with, and notes what it is asked to do.
 type fake struct {
 	fstest.MapFS
-	// plans are the replies to all three ways of planning, in turn.
+	// plans are the replies to all ways of planning, in turn.
 	plans      []reply
 	state      reply
 	release    run.Release
@@ -55,6 +55,8 @@ type fake struct {
 	blocks map[string][]byte
 	flags  []string
 	pushed []byte
+	// variables has the variable file of each trial edit.
+	variables []string
 }
 
 func newFake(plans ...reply) *fake {
@@ -108,6 +110,11 @@ func (f *fake) Plan(context.Context) ([]byte, error) { return f.nextPlan("plan")
 func (f *fake) PlanWithBlocks(_ context.Context, blocks map[string][]byte, flags ...string) ([]byte, error) {
 	f.blocks, f.flags = blocks, flags
 	return f.nextPlan("plan with blocks")
+}
+
+func (f *fake) PlanWithEdit(_ context.Context, _ map[string][]byte, variables []byte) ([]byte, error) {
+	f.variables = append(f.variables, string(variables))
+	return f.nextPlan("plan with edit")
 }
 
 func (f *fake) PlanWithState(_ context.Context, state []byte) ([]byte, error) {

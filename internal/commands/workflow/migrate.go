@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/render"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/trial"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -21,6 +24,9 @@ type MigrateOptions struct {
 	decide.Options
 	// ProviderSource is the provider's address, for a configuration that doesn't yet require it.
 	ProviderSource string
+	// Amend is for tests. It changes the facts of the source, to show that the trial edit
+	// catches what the position model would miss.
+	Amend func(*facts.Source)
 }
 
 // MigrateResult is what became of a migration.
@@ -33,6 +39,10 @@ type MigrateResult struct {
 	// Proof compares the plans from before and after. If it has differences, the new
 	// files were not kept.
 	Proof proof.Comparison
+	// Trial is what the next edit showed. If a position survived, the new files were not kept.
+	Trial trial.Result
+	// Shifting lists the blocks with a pending shift. If there are any, nothing was written.
+	Shifting []string
 	// Restored means that writing had begun, and every file is as it was again.
 	Restored bool
 	// SharedWith describes the other states that use the code.
@@ -43,12 +53,17 @@ type MigrateResult struct {
 
 // NeedsAttention reports whether any block that depends on a position still does.
 func (r MigrateResult) NeedsAttention() bool {
-	return len(r.Questions) > 0 || len(r.Left) > 0 || len(r.Remarks) > 0 || len(r.Proof.Differences) > 0
+	return len(r.Questions) > 0 || len(r.Left) > 0 || len(r.Remarks) > 0 || len(r.Shifting) > 0 || r.IsDisproved()
+}
+
+// IsDisproved reports whether the proof or the trial edit found a fault in the new files.
+func (r MigrateResult) IsDisproved() bool {
+	return len(r.Proof.Differences) > 0 || len(r.Trial.Survivors) > 0
 }
 
 // Migrate rewrites counted blocks to use keys, and keeps the new files only if a plan
-// proves them. It makes three plans: of the configuration as it is, with the probes in
-// it, and as rewritten. With an error, the result still says how far it came.
+// proves them. It makes at most five plans: of the configuration as it is, with the probes
+// in it, as rewritten, and two with a trial edit. With an error, the result still says how far it came.
 func Migrate(ctx context.Context, root Root, options MigrateOptions) (MigrateResult, error) {
 	m := migration{root: root, options: options}
 	err := m.steps(ctx)
@@ -68,11 +83,17 @@ func (m *migration) steps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := checkLeftovers(config); err != nil {
+		return err
+	}
 	selection, err := m.options.Select(config)
 	if err != nil {
 		return err
 	}
 	src := facts.Read(config)
+	if m.options.Amend != nil {
+		m.options.Amend(src)
+	}
 
 	// The plan to compare with and the values of the lists take a plan each, because a
 	// probe is a pending change, which can put off a data source.
@@ -100,6 +121,9 @@ func (m *migration) steps(ctx context.Context) error {
 	if m.result.Decisions = *decisions; len(decisions.Modules) == 0 {
 		return nil
 	}
+	if m.result.Shifting = pendingShifts(decisions, state, before); len(m.result.Shifting) > 0 {
+		return nil
+	}
 	edits := render.Source(config, decisions, m.options.ProviderSource)
 	m.result.Moves = render.MovesOf(decisions, state)
 	m.result.Moves.Write(config.Root(), edits)
@@ -110,9 +134,9 @@ func (m *migration) steps(ctx context.Context) error {
 
 	var edit run.Edit
 	if err = m.write(&edit); err == nil {
-		m.result.Proof, err = m.prove(ctx, &edit, before)
+		err = m.check(ctx, &edit, before, state)
 	}
-	if err == nil && len(m.result.Proof.Differences) == 0 {
+	if err == nil && !m.result.IsDisproved() {
 		return nil
 	}
 	if failure := edit.Undo(); failure != nil {
@@ -153,7 +177,7 @@ func (m *migration) checkWorkspaces(ctx context.Context) error {
 }
 
 func (m *migration) planAsItIs(ctx context.Context) (*plan.Plan, error) {
-	m.root.Say("Planning the configuration as it is (plan 1 of 3).")
+	m.root.Say("Planning the configuration as it is (plan 1 of 5).")
 	before, err := m.plan(ctx)
 	if err != nil {
 		return nil, m.explainFailure(err)
@@ -165,7 +189,7 @@ func (m *migration) planAsItIs(ctx context.Context) (*plan.Plan, error) {
 }
 
 func (m *migration) readLists(ctx context.Context, config *source.Config, before *plan.Plan, probes map[string][]byte) (facts.State, error) {
-	m.root.Say("Reading the lists (plan 2 of 3).")
+	m.root.Say("Reading the lists (plan 2 of 5).")
 	shown, failure := m.terraform.PlanWithBlocks(ctx, probes, "-refresh=false")
 	probed, err := plan.Decode(shown)
 	if err != nil {
@@ -194,8 +218,17 @@ func (m *migration) checkFilesOutside() error {
 	return m.checkShared()
 }
 
+// write starts with the moves. If it is killed half way, moves without their keys fail the
+// next plan, whereas keys without their moves would replace every object.
 func (m *migration) write(edit *run.Edit) error {
+	isMoves := func(file render.File) bool { return path.Base(file.Path) == render.MovesFile }
+	files := slices.DeleteFunc(slices.Clone(m.result.Files), isMoves)
 	for _, file := range m.result.Files {
+		if isMoves(file) {
+			files = slices.Insert(files, 0, file)
+		}
+	}
+	for _, file := range files {
 		if err := m.root.Files.Write(edit, file.Path, file.Before, file.After); err != nil {
 			return err
 		}
@@ -203,26 +236,37 @@ func (m *migration) write(edit *run.Edit) error {
 	return nil
 }
 
-// prove installs the provider, plans the rewritten configuration, and compares the plans.
-func (m *migration) prove(ctx context.Context, edit *run.Edit, before *plan.Plan) (proof.Comparison, error) {
+// check installs the provider, proves the new files, and then tries the next edit.
+func (m *migration) check(ctx context.Context, edit *run.Edit, before *plan.Plan, state facts.State) error {
 	m.root.Say("Installing the keyed provider.")
 	// With dev_overrides, init fails although the provider is there, so the plan decides.
 	initFailure := m.terraform.InstallProviders(ctx, edit)
 	if _, ran := errors.AsType[*run.Failure](initFailure); initFailure != nil && !ran {
-		return proof.Comparison{}, initFailure
+		return initFailure
 	}
+	after, err := m.prove(ctx, before, initFailure)
+	if err != nil || m.result.IsDisproved() {
+		return err
+	}
+	m.result.Trial, err = m.tryNextEdit(ctx, state, after)
+	return err
+}
 
-	m.root.Say("Planning the rewritten configuration (plan 3 of 3).")
+// prove plans the rewritten configuration, and compares that plan with the one before.
+func (m *migration) prove(ctx context.Context, before *plan.Plan, initFailure error) (*plan.Plan, error) {
+	m.root.Say("Planning the rewritten configuration (plan 3 of 5).")
 	after, err := m.plan(ctx)
 	switch failure, ran := errors.AsType[*run.Failure](err); {
 	case ran && initFailure != nil && failure.AsksForInit():
-		return proof.Comparison{}, fmt.Errorf("the keyed provider could not be installed. %w", initFailure)
+		return nil, fmt.Errorf("the keyed provider could not be installed. %w", initFailure)
 	case ran:
-		return proof.Comparison{Differences: []string{"It does not plan. " + failure.Error()}}, nil
+		m.result.Proof.Differences = []string{"It does not plan. " + failure.Error()}
+		return nil, nil
 	case err != nil:
-		return proof.Comparison{}, err
+		return nil, err
 	}
-	return proof.Compare(before, after, m.result.Moves.NewAddress)
+	m.result.Proof, err = proof.Compare(before, after, m.result.Moves.NewAddress)
+	return after, err
 }
 
 // plan makes a plan, which must not fail.

@@ -2,18 +2,22 @@ package workflow_test
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/trial"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan/plantest"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
 const countedDisks = `
+variable "names" {}
+
 resource "x" "disk" {
   count = length(var.names)
   name  = var.names[count.index]
@@ -25,20 +29,22 @@ func probed(module, names string) plantest.Plan {
 	return plantest.Of(plantest.Create(module+"terraform_data.keyed_migrate_probe", `{"input": {"length(var.names)": 2, "var.names": `+names+`}}`))
 }
 
-// threePlans are those of a migration that succeeds. The module is a prefix of addresses.
-func threePlans(t *testing.T, module string) []reply {
+// fivePlans are those of a migration that succeeds. The module is a prefix of addresses.
+func fivePlans(t *testing.T, module string) []reply {
 	t.Helper()
 	return []reply{
 		shows(t, plantest.Of(plantest.Keep(module+"x.disk[0]", diskA), plantest.Keep(module+"x.disk[1]", diskB))),
 		shows(t, probed(module, `["a", "b"]`)),
 		shows(t, plantest.Of(plantest.Keep(module+`x.disk["a"]`, diskA), plantest.Keep(module+`x.disk["b"]`, diskB))),
+		shows(t, plantest.Of(plantest.Delete(module+`x.disk["a"]`, diskA), plantest.Keep(module+`x.disk["b"]`, diskB))),
+		shows(t, plantest.Of(plantest.Keep(module+`x.disk["a"]`, diskA), plantest.Delete(module+`x.disk["b"]`, diskB))),
 	}
 }
 
 // migratable returns a root module whose migration succeeds.
 func migratable(t *testing.T) *fake {
 	t.Helper()
-	f := newFake(threePlans(t, "")...)
+	f := newFake(fivePlans(t, "")...)
 	f.set("main.tf", countedDisks)
 	return f
 }
@@ -52,7 +58,7 @@ func (f *fake) moveOutside(t *testing.T) {
 	t.Helper()
 	f.set("main.tf", `module "m" { source = "./linked" }`)
 	f.set("linked/main.tf", countedDisks)
-	f.plans = threePlans(t, "module.m.")
+	f.plans = fivePlans(t, "module.m.")
 }
 
 func (f *fake) migrate(t *testing.T, options decide.Options) (workflow.MigrateResult, error) {
@@ -79,12 +85,16 @@ func TestMigrate(t *testing.T) {
 	expect(t, "attention", r.NeedsAttention(), false)
 	expect(t, "program", r.Program, "tf")
 	expect(t, "calls", f.calls, []string{
-		"find", "version", "workspaces", "plan", "plan with blocks", "write main.tf", "write moved.tf", "write versions.tf", "init", "plan",
+		"find", "version", "workspaces", "plan", "plan with blocks", "write moved.tf", "write main.tf", "write versions.tf", "init", "plan",
+		"plan with edit", "plan with edit",
 	})
 	expect(t, "progress", f.said, []string{
-		"Planning the configuration as it is (plan 1 of 3).", "Reading the lists (plan 2 of 3).",
-		"Installing the keyed provider.", "Planning the rewritten configuration (plan 3 of 3).",
+		"Planning the configuration as it is (plan 1 of 5).", "Reading the lists (plan 2 of 5).",
+		"Installing the keyed provider.", "Planning the rewritten configuration (plan 3 of 5).",
+		"Trying the next edit, without an early item of each list (plan 4 of 5).", "Trying it without the last item (plan 5 of 5).",
 	})
+	expect(t, "the trial's variables", f.variables, []string{"names = [\"b\"]\n", "names = [\"a\"]\n"})
+	expect(t, "the trial", r.Trial, trial.Result{Lists: []trial.List{{Name: "var.names"}}})
 	expect(t, "the probe is in the root module", strings.Contains(string(f.blocks["."]), "keyed_migrate_probe"), true)
 	expect(t, "the probe's flags", f.flags, []string{"-refresh=false"})
 }
@@ -152,7 +162,7 @@ func (f *fake) expectNothingWritten(t *testing.T, r workflow.MigrateResult) {
 
 func TestMigrateAsksBeforeItWrites(t *testing.T) {
 	f := migratable(t)
-	f.set("main.tf", strings.Replace(countedDisks, "}", "  zone  = element(var.zones, count.index)\n}", 1))
+	f.set("main.tf", strings.Replace(countedDisks, "\n}", "\n  zone  = element(var.zones, count.index)\n}", 1))
 	f.plans[1] = shows(t, probed("", `["a", "b"], "var.zones": ["east", "west"]`))
 	r, err := f.migrate(t, decide.Options{})
 	expectError(t, err, "")
@@ -169,6 +179,7 @@ func TestMigrateRefusesBeforeItWrites(t *testing.T) {
 	}{
 		"no source":        {func(f *fake) { clear(f.MapFS) }, "there are no .tf files"},
 		"a syntax error":   {func(f *fake) { f.set("broken.tf", "locals {") }, "broken.tf:1: syntax error"},
+		"a leftover":       {func(f *fake) { f.set("keyed_rehearsal_1.tf", "") }, "If it is over, delete keyed_rehearsal_1.tf"},
 		"no CLI":           {func(f *fake) { f.fails["find"] = errors.New("no CLI") }, "no CLI"},
 		"no version":       {func(f *fake) { f.fails["version"] = errors.New("no version") }, "no version"},
 		"an old Terraform": {func(f *fake) { f.release = release(run.Terraform, "1.7.5") }, "Terraform 1.7.5 is too old: the rewritten code needs Terraform 1.8 or"},
@@ -209,7 +220,7 @@ func TestMigrateRestoresEveryFile(t *testing.T) {
 		setUp             func(*fake)
 		error, difference string
 	}{
-		"a write fails":       {func(f *fake) { f.fails["write moved.tf"] = errors.New("disk full") }, "disk full", ""},
+		"a write fails":       {func(f *fake) { f.fails["write versions.tf"] = errors.New("disk full") }, "disk full", ""},
 		"init is interrupted": {func(f *fake) { f.fails["init"] = run.ErrInterrupted }, "interrupted", ""},
 		"the provider is missing": {
 			func(f *fake) {
@@ -217,10 +228,11 @@ func TestMigrateRestoresEveryFile(t *testing.T) {
 			},
 			"the keyed provider could not be installed. \"tf\" failed:\nNo such provider", "",
 		},
-		"the last plan is interrupted": {func(f *fake) { f.plans[2] = reply{err: run.ErrInterrupted} }, "interrupted", ""},
-		"the last plan is garbled":     {func(f *fake) { f.plans[2] = reply{printed: []byte("{")} }, "can't read the plan", ""},
-		"the last plan fails":          {func(f *fake) { f.plans[2].err = failure("Invalid index") }, "", "It does not plan. \"tf\" failed:\nInvalid index"},
-		"the last plan differs": {
+		"the proof's plan is interrupted": {func(f *fake) { f.plans[2] = reply{err: run.ErrInterrupted} }, "interrupted", ""},
+		"the trial is interrupted":        {func(f *fake) { f.plans[4] = reply{err: run.ErrInterrupted} }, "interrupted", ""},
+		"the proof's plan is garbled":     {func(f *fake) { f.plans[2] = reply{printed: []byte("{")} }, "can't read the plan", ""},
+		"the proof's plan fails":          {func(f *fake) { f.plans[2].err = failure("Invalid index") }, "", "It does not plan. \"tf\" failed:\nInvalid index"},
+		"the proof's plan differs": {
 			func(f *fake) { f.plans[2] = shows(t, replaced) }, "", `x.disk["b"] was unchanged, and would be destroyed and then created; it would differ in name`,
 		},
 	} {
@@ -248,4 +260,53 @@ func TestMigrateRestoresWhatItCan(t *testing.T) {
 	expect(t, "differences", len(r.Proof.Differences), 1)
 	delete(f.MapFS, "moved.tf")
 	expect(t, "the other files", f.contents(), map[string]string{"main.tf": countedDisks})
+}
+
+func TestMigrateRefusesAPendingShift(t *testing.T) {
+	f := migratable(t)
+	f.plans[0] = shows(t, plantest.Of(plantest.Keep("x.disk[0]", diskA), plantest.Replace("x.disk[1]", diskC, diskB), plantest.Delete("x.disk[2]", diskB)))
+	r, err := f.migrate(t, decide.Options{})
+	expectError(t, err, "")
+	expect(t, "shifting", r.Shifting, []string{"x.disk"})
+	expect(t, "attention", r.NeedsAttention(), true)
+	f.expectNothingWritten(t, r)
+}
+
+func TestMigrateJudgesTheTrial(t *testing.T) {
+	// After the rewrite, line 11 is the disk's name.
+	fails := func(detail string) reply {
+		return reply{err: failure("\nError: Invalid index\n\n  on main.tf line 11, in resource:\n\n" + detail)}
+	}
+	const pastTheEnd = "the given index is greater than or\nequal to the length of the collection."
+	untried := trial.Result{Lists: []trial.List{{Name: "var.names", Untried: "a plan without one item fails at main.tf:11 (Invalid index)"}}}
+	survives := func(fails bool) trial.Result {
+		return trial.Result{Lists: []trial.List{{Name: "var.names"}}, Survivors: []trial.Survivor{{Address: "x.disk", Attributes: []string{"name"}, Fails: fails}}}
+	}
+	changes := func(key, before string) reply {
+		return shows(t, plantest.Of(plantest.Replace(`x.disk["`+key+`"]`, before, diskC)))
+	}
+	for name, c := range map[string]struct {
+		setUp func(*fake)
+		want  trial.Result
+	}{
+		"another item changes": {func(f *fake) { f.plans[3] = changes("b", diskB) }, survives(false)},
+		"it takes the list whole": {
+			func(f *fake) { f.plans[3], f.plans[4] = changes("b", diskB), changes("a", diskA) }, trial.Result{Lists: []trial.List{{Name: "var.names"}}},
+		},
+		"a number picks past the end": {func(f *fake) { f.plans[3] = fails(pastTheEnd) }, survives(true)},
+		"both plans fail":             {func(f *fake) { f.plans[3], f.plans[4] = fails(pastTheEnd), fails(pastTheEnd) }, untried},
+		"the item is missed by name":  {func(f *fake) { f.plans[3] = fails("The given key does not identify an element.") }, untried},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := migratable(t)
+			c.setUp(f)
+			before := f.contents()
+			r, err := f.migrate(t, decide.Options{})
+			expectError(t, err, "")
+			expect(t, "the trial", r.Trial, c.want)
+			survived := len(c.want.Survivors) > 0
+			expect(t, "attention", r.NeedsAttention(), survived)
+			expect(t, "the files are as they were", maps.Equal(f.contents(), before), survived)
+		})
+	}
 }

@@ -31,6 +31,7 @@ type Terraform interface {
 
 	Plan(ctx context.Context) ([]byte, error)
 	PlanWithBlocks(ctx context.Context, blocks map[string][]byte, flags ...string) ([]byte, error)
+	PlanWithEdit(ctx context.Context, overrides map[string][]byte, variables []byte) ([]byte, error)
 	PlanWithState(ctx context.Context, state []byte) ([]byte, error)
 
 	InstallProviders(ctx context.Context, edit *run.Edit) error

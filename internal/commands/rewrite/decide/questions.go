@@ -82,10 +82,7 @@ func askKey(f *folder, g *Group) {
 
 // askForSafeKey asks what to do about items that are no names. It quotes none of them.
 func askForSafeKey(f *folder, g *Group, lists []hclsyntax.Expression) {
-	name := f.Describe(g.List)
-	if len(g.List.Variables()) == 0 {
-		name = "its list"
-	}
+	name := f.Name(g.List)
 	answers := otherLists(f, g, lists)
 	for _, key := range uniqueKeys(f, g) {
 		answers = append(answers, keyAnswer(g, key, ""))

@@ -123,6 +123,11 @@ func (d *Decisions) remarkOn(places []facts.Place, folders []*folder, selection 
 		for b := range f.left {
 			reported[b.Block.Block] = true
 		}
+		for _, b := range f.Blocks {
+			if reported[b] || b.Ignored() {
+				d.Unsettled = append(d.Unsettled, b)
+			}
+		}
 		for _, g := range f.decided.Groups {
 			rewritten = append(rewritten, ordersOf(f, g)...)
 			for _, b := range g.Bindings {
@@ -132,7 +137,7 @@ func (d *Decisions) remarkOn(places []facts.Place, folders []*folder, selection 
 	}
 	for _, p := range unsettledPlaces(folders, places) {
 		sharesList := facts.Overlap(p.From, rewritten) || slices.Contains(rewritten, p.Picked)
-		if len(p.Within) > 0 {
+		if len(p.Within) > 0 && !p.Loose {
 			d.Unsettled = append(d.Unsettled, p.Within[0])
 		}
 		switch {

@@ -19,9 +19,8 @@ type Holder struct {
 	// Value is the expression that defines the name, which is in ValueIn. A variable of the root has none.
 	Value   hclsyntax.Expression
 	ValueIn *source.Module
-	// MadeFrom lists the names and the blocks from which that may take its items.
-	MadeFrom       []Name
-	MadeFromBlocks []*source.Block
+	// MadeFrom lists the names from which that may take its items.
+	MadeFrom []Name
 }
 
 // Name is a local, a variable of the root module, or an input of a module call.
@@ -86,10 +85,8 @@ func (h *Holder) noteSource(in *source.Scope, node hclsyntax.Node) bool {
 	reference := in.Reference(source.Traversal(node))
 	if name, named := nameOf(in, reference); named {
 		h.MadeFrom = append(h.MadeFrom, name)
-	} else if reference.Block != nil {
-		h.MadeFromBlocks = append(h.MadeFromBlocks, reference.Block)
 	}
-	return reference.Block == nil || reference.Block.Type == "module"
+	return true
 }
 
 func nameOf(s *source.Scope, r source.Reference) (Name, bool) {

@@ -69,6 +69,14 @@ func (m *Module) Describe(expr hclsyntax.Expression) string {
 	return source.OneLine(m.Text(expr.Range()))
 }
 
+// Name is [Module.Describe] for a list whose items must not be shown.
+func (m *Module) Name(list hclsyntax.Expression) string {
+	if len(list.Variables()) == 0 {
+		return "the list at " + source.Position(list.Range())
+	}
+	return m.Describe(list)
+}
+
 func (r reader) describeLists(m *Module) {
 	scopes := slices.DeleteFunc(slices.Clone(r.Config.Scopes), func(s *source.Scope) bool { return s.Module != m.Module })
 	describe := func(expr hclsyntax.Expression) {

@@ -74,6 +74,16 @@ func dirOf(root *source.Module, x *plan.Instance) string {
 	return ""
 }
 
+// Variable returns the value of one of the root module's variables, if a probe showed it.
+func (s State) Variable(name string) (v cty.Value, shown bool) {
+	for _, instance := range s.Instances {
+		if len(instance.Address) == 0 {
+			v, shown = instance.Values["var."+name]
+		}
+	}
+	return v, shown && !v.IsNull()
+}
+
 // IsSensitive reports whether an argument is, or is within, one that a plan hides.
 func (s State) IsSensitive(f Feed) bool {
 	return slices.ContainsFunc(s.SensitivePaths[f.Block], func(path string) bool { return strings.HasPrefix(f.Path+".", path+".") })

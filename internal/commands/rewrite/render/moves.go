@@ -10,6 +10,9 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
+// MovesFile is the file of a root module that gets the moved blocks.
+const MovesFile = "moved.tf"
+
 // Moves gives each instance of a rewritten block the key of the item at its index.
 type Moves struct {
 	// keys is an instance's old address → its key.
@@ -78,6 +81,6 @@ func (mv *Moves) Write(root *source.Module, edits Edits) {
 		}
 	}
 	if mv.Len() > 0 {
-		edits.appendTo(root, "moved.tf", mv.blocks())
+		edits.appendTo(root, MovesFile, mv.blocks())
 	}
 }

@@ -23,6 +23,8 @@ type CLI struct {
 	// PlanArgs are passed to every plan.
 	PlanArgs []string
 
+	// lastPlanArgs follow those, and reach no other command.
+	lastPlanArgs []string
 	// env is added to the environment.
 	env []string
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -20,18 +21,22 @@ func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name
 // ReadFile is [os.ReadFile].
 func (Disk) ReadFile(name string) ([]byte, error) { return os.ReadFile(name) }
 
-// Write replaces a file, if it still has the content that the new one was made from.
-// The edit can undo that.
+// Write replaces a file in one step, if it still has the content that the new one was made
+// from. The edit can undo that.
 func (Disk) Write(edit *Edit, name string, before, after []byte) error {
 	surviveClosedPipes()
-	content, err := edit.watch(name)
-	if err != nil {
+	content, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if !bytes.Equal(content, before) {
 		return fmt.Errorf("%s was changed by something else meanwhile. Run the command again", name)
 	}
-	return writeInPlace(name, after)
+	if err := replaceFile(name, after); err != nil {
+		return err
+	}
+	edit.written = append(edit.written, writtenFile{name, content, after})
+	return nil
 }
 
 // surviveClosedPipes keeps a closed pipe from ending the program before it has

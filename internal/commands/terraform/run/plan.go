@@ -30,7 +30,7 @@ func (c CLI) planArgs(ctx context.Context) ([]string, error) {
 	if flag, found := FindFlag(c.PlanArgs, refusedFlags...); found {
 		return nil, fmt.Errorf("%s can't be passed to these plans. Leave it out", flag)
 	}
-	args := slices.Concat([]string{"plan"}, c.PlanArgs, []string{"-input=false", "-lock=false", "-no-color"})
+	args := slices.Concat([]string{"plan"}, c.PlanArgs, c.lastPlanArgs, []string{"-input=false", "-lock=false", "-no-color"})
 	if _, found := FindFlag(c.PlanArgs, "parallelism"); found {
 		return args, nil
 	}

@@ -32,7 +32,7 @@ func (c CLI) PlanWithBlocks(ctx context.Context, blocks map[string][]byte, flags
 	for dir, content := range blocks {
 		inner := plan
 		plan = func(string) ([]byte, error) {
-			return withFile(filepath.Join(engine.Dir, dir), "keyed_rehearsal_*.tf", content, inner)
+			return withFile(filepath.Join(engine.Dir, dir), TemporaryMark+"*.tf", content, inner)
 		}
 	}
 	return plan("")
@@ -70,7 +70,7 @@ func (c CLI) PlanWithState(ctx context.Context, state []byte) (shown []byte, err
 		return nil, err
 	}
 	// Override files apply in the order of their names, so this one comes last.
-	return withFile(engine.Dir, "zzz_keyed_rehearsal_*_override.tf.json", override, func(marker string) ([]byte, error) {
+	return withFile(engine.Dir, "zzz_"+TemporaryMark+"*_override.tf.json", override, func(marker string) ([]byte, error) {
 		c, err := c.withDataDir(dataDir, engine, marker, scratch)
 		if err != nil {
 			return nil, err

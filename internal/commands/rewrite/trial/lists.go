@@ -1,0 +1,133 @@
+package trial
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
+)
+
+// holder is a place that the trial edits.
+type holder struct {
+	*facts.Holder
+	// today is its value, if it is a variable of the root module.
+	today cty.Value
+}
+
+func (h holder) is(other holder) bool {
+	return h.Name == other.Name && slices.Equal(h.Path, other.Path)
+}
+
+func (h holder) isMadeFrom(other holder) bool {
+	return h.Name != other.Name && slices.Contains(h.MadeFrom, other.Name)
+}
+
+// bundle is the holders that must lose an item together.
+type bundle struct {
+	names   []string
+	holders []holder
+	untried string
+}
+
+func (b *bundle) has(h holder) bool { return slices.ContainsFunc(b.holders, h.is) }
+
+// chooseLists returns every keyed list, and the holders of those that can be tried.
+func chooseLists(decisions *decide.Decisions, state facts.State) (lists []List, holders []holder) {
+	var bundles []*bundle
+	for _, m := range decisions.Modules {
+		for _, g := range m.Groups {
+			if g.Form == decide.Keyed {
+				bundles = append(bundles, bundlesOf(m.In(state), g, state)...)
+			}
+		}
+	}
+	bundles = joinBundles(bundles)
+	for _, b := range bundles {
+		if slices.ContainsFunc(bundles, func(other *bundle) bool { return other != b && upsets(b, other) }) {
+			b.untried = cmp.Or(b.untried, "one of several parallel lists is made from it")
+		}
+		for _, h := range b.holders {
+			// A list that is made from another of its bundle follows by itself.
+			if b.untried == "" && !slices.ContainsFunc(b.holders, h.isMadeFrom) {
+				holders = append(holders, h)
+			}
+		}
+		for _, name := range b.names {
+			// A module's list counts as tried if it is in any call of the module.
+			if at := slices.IndexFunc(lists, func(l List) bool { return l.Name == name }); at < 0 {
+				lists = append(lists, List{name, b.untried})
+			} else if b.untried == "" {
+				lists[at].Untried = ""
+			}
+		}
+	}
+	return lists, holders
+}
+
+// bundlesOf returns a group's bundle in each call of its module.
+func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*bundle) {
+	lists, untried := []hclsyntax.Expression{g.List}, ""
+	for _, b := range g.Bindings {
+		switch {
+		case b.Kind != decide.Column && b.Kind != decide.SideMap:
+		case b.Target != nil && b.Target.List != nil:
+			lists = append(lists, b.Target.List)
+		case b.Target == nil && len(v.AllItems(b.List())) > 0:
+			lists = append(lists, b.List())
+		}
+	}
+	switch {
+	case !v.InAny(func(i *facts.Instance) bool { return len(g.Keys[i]) > 1 }):
+		untried = "it has fewer than two items"
+	case g.Limit != nil && len(g.Count.Lengths(v.Module.Module)) == 0:
+		untried = v.Describe(g.Limit.Size) + " says how many of its items are in use"
+	}
+	for call := range v.List(g.List).Holders {
+		b := &bundle{names: []string{strings.TrimPrefix(v.Address+"."+v.Describe(g.List), ".")}, untried: untried}
+		for _, list := range lists {
+			if h, found := locate(v.List(list).Holders[call], state); !found {
+				b.untried = cmp.Or(b.untried, "the items of "+v.Name(list)+" are not written in a variable or a local")
+			} else if !b.has(h) {
+				b.holders = append(b.holders, h)
+			}
+		}
+		bundles = append(bundles, b)
+	}
+	return bundles
+}
+
+func locate(h *facts.Holder, state facts.State) (holder, bool) {
+	if h == nil || h.Value != nil {
+		return holder{Holder: h}, h != nil
+	}
+	today, shown := state.Variable(h.Label)
+	return holder{h, today}, shown && today.IsWhollyKnown()
+}
+
+// joinBundles makes one of those that share a holder.
+func joinBundles(all []*bundle) (joined []*bundle) {
+	for _, b := range all {
+		at := len(joined)
+		for i, other := range slices.Backward(joined) {
+			if !slices.ContainsFunc(b.holders, other.has) {
+				continue
+			}
+			b.names, b.untried = slices.Concat(other.names, b.names), cmp.Or(other.untried, b.untried)
+			b.holders = append(slices.DeleteFunc(b.holders, other.has), other.holders...)
+			joined, at = slices.Delete(joined, i, i+1), i
+		}
+		joined = slices.Insert(joined, at, b)
+	}
+	return joined
+}
+
+// upsets reports whether an edit to one bundle would shorten only some of another's lists.
+func upsets(b, other *bundle) bool {
+	follows := func(h holder) bool { return slices.ContainsFunc(b.holders, h.isMadeFrom) }
+	return slices.ContainsFunc(other.holders, follows) && slices.ContainsFunc(other.holders, func(h holder) bool { return !follows(h) })
+}
