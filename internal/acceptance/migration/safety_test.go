@@ -127,8 +127,9 @@ func TestInstallingAndInterrupts(t *testing.T) {
 	mirror := withMirror(t, w)
 	w.Write(".terraform.lock.hcl", "# As it was.\n")
 
-	// The first interrupt comes while the probe is in place, and the second once init has locked the provider.
-	for _, sign := range []string{"grep -q keyed_migrate_probe *.tf", "grep -q keyed .terraform.lock.hcl"} {
+	// The first interrupt comes while the probe is in place, the second once init has locked the
+	// provider, and the third during the trial edit.
+	for _, sign := range []string{"grep -q keyed_migrate_probe *.tf", "grep -q keyed .terraform.lock.hcl", "grep -q keyed_migrate_trial *.tf"} {
 		expectUnchanged(t, w, func() {
 			tftest.ExpectPhrases(t, w.Migrate(1, "--cli", wrapper(t, "if "+sign+"; then kill -INT $PPID; exec sleep 10; fi")), "interrupted")
 		})
@@ -139,7 +140,7 @@ func TestInstallingAndInterrupts(t *testing.T) {
 	tftest.ExpectPhrases(t, w.Read(".terraform.lock.hcl"), workdir.Source)
 	commands, err := os.ReadFile(log)
 	tftest.Check(t, err)
-	if plans := strings.Count(string(commands), "plan\n"); plans != 3 || strings.Contains(string(commands), "apply") {
+	if plans := strings.Count(string(commands), "plan\n"); plans != 5 || strings.Contains(string(commands), "apply") {
 		t.Errorf("it ran:\n%s", commands)
 	}
 	w.Step(tftest.Actions{"keyed_slots.name": tftest.Create})

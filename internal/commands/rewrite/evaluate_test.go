@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
@@ -81,7 +82,12 @@ func moduleScope(m *source.Module, arguments map[string]cty.Value) *hcl.EvalCont
 				attributes["outputs"] = valueOf(source.Argument(block.Body, "defaults"), inner)
 				objects = append(objects, cty.ObjectVal(attributes))
 			}
-			if names[block.Name] = cty.TupleVal(objects); source.Argument(block.Body, "count") == nil {
+			switch {
+			case source.Argument(block.Body, "for_each") != nil:
+				names[block.Name] = cty.DynamicVal
+			case source.Argument(block.Body, "count") != nil:
+				names[block.Name] = cty.TupleVal(objects)
+			default:
 				names[block.Name] = objects[0]
 			}
 		}
@@ -152,6 +158,7 @@ var functions = map[string]function.Function{
 	"can": tryfunc.CanFunc, "try": tryfunc.TryFunc, "concat": stdlib.ConcatFunc, "element": stdlib.ElementFunc,
 	"keys": stdlib.KeysFunc, "values": stdlib.ValuesFunc, "min": stdlib.MinFunc, "max": stdlib.MaxFunc, "range": stdlib.RangeFunc,
 	"floor": stdlib.FloorFunc, "coalesce": stdlib.CoalesceFunc, "setproduct": stdlib.SetProductFunc, "lookup": stdlib.LookupFunc,
+	"merge": stdlib.MergeFunc, "yamldecode": ctyyaml.YAMLDecodeFunc,
 	"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc,
 	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 	// Terraform's length takes objects too.

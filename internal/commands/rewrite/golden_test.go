@@ -25,7 +25,8 @@ var update = flag.Bool("update", false, "rewrite the want/ files in testdata")
 
 // Each archive in testdata holds a configuration, and under want/ the report and the
 // files that change. Lines of its comment such as "--rotate var.zones" are options.
-// Package acceptance runs the same configurations through real CLIs.
+// Package acceptance runs the same configurations through real CLIs, and then makes the
+// edit in next.tfvars. There is no trial edit here, so these show the model alone.
 func TestGolden(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txtar")
 	check(t, err)

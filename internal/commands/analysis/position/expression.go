@@ -19,6 +19,8 @@ type env struct {
 	template *value
 	// mayFail is true within try and can, where a use says nothing about a value's kind.
 	mayFail bool
+	// picksInstance is true within the key that picks among a block's instances.
+	picksInstance bool
 }
 
 // binding gives a name a value, as a loop does, or count and each.
@@ -90,7 +92,9 @@ func (e env) evaluateNode(expr hclsyntax.Expression) *value {
 	case *hclsyntax.RelativeTraversalExpr:
 		return e.traverse(e.evaluate(expr.Source), expr.Source.Range(), expr.Traversal)
 	case *hclsyntax.IndexExpr:
-		return e.index(e.evaluate(expr.Collection), e.evaluate(expr.Key), expr.Collection.Range(), false)
+		items, inKey := e.evaluate(expr.Collection), e
+		inKey.picksInstance = items.kind == mapping && len(items.order.blocks) > 0
+		return e.index(items, inKey.evaluate(expr.Key), expr.Collection.Range(), false)
 	case *hclsyntax.SplatExpr:
 		return e.splat(expr)
 	case *hclsyntax.AnonSymbolExpr:

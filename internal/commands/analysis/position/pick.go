@@ -43,7 +43,7 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 	}
 	if e.isStoredPosition(items, key, wraps) {
 		k := Stored
-		if key.isConstant && len(items.order.blocks) == 0 {
+		if key.isConstant && len(items.order.blocks) == 0 && !e.picksInstance {
 			k = Constant
 		}
 		start := &Start{Kind: k, List: e.source.Excerpt(at), order: order{fixed: true}}
@@ -65,7 +65,7 @@ func (e env) isStoredPosition(items, key *value, wraps bool) bool {
 	}
 	// In a list of plain values, a constant or an allocator's number asks for that very place,
 	// unless it wraps around, which makes the place depend on the list's length.
-	asksForPlace := (key.isConstant && !e.followsConstants) || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
+	asksForPlace := (key.isConstant && !e.followsConstants && !e.picksInstance) || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
 	return !items.order.fixed && !items.isPieces && !asksForPlace
 }
 

@@ -34,7 +34,7 @@ func bindLookups(f *folder, g *Group) {
 			from = source{target: f.decided.groupOf(l.Target.Block)}
 		}
 		switch {
-		case modulus == nil && from.target == g && (g.Form != Numbered || l.In.Group != g):
+		case modulus == nil && picksOwnKey(g, l, from.target):
 			f.decided.Uses[l.Node] = Use{Kind: OwnKey, In: l.In, Group: g, Lookup: l}
 		case l.Target != nil && (from.target == nil || from.target.Form == Numbered):
 			bindUnkeyed(f, g, l)
@@ -63,6 +63,15 @@ func bindLookups(f *folder, g *Group) {
 	}
 	describeItems(f, g)
 	checkNumberedFamily(f, g)
+}
+
+// picksOwnKey reports whether a lookup is among instances that have the group's own keys. A block
+// that keeps its numbers needs no key for that, but a product has its factor's number in its key.
+func picksOwnKey(g *Group, l *Lookup, target *Group) bool {
+	if g.Form != Numbered {
+		return target == g
+	}
+	return l.In.Group != g && l.Target != nil && (target == g || (!l.Target.Shifts && l.Target.Count.Identity == g.Count.Identity))
 }
 
 // useNumber lets a lookup pick by the instance's slot, or by its number if it keeps that.

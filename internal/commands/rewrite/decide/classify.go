@@ -87,7 +87,7 @@ func classify(f *folder, g *Group, b *Binding) {
 	parallel, rotate := isFlagged(f.selection.Parallel), isFlagged(f.selection.Rotate)
 	isRelated := g.List != nil && list.Related(f.List(g.List))
 	// Nobody can remove an item from a data source's list, or a fixed one, to keep it parallel.
-	isBeyondEdits := b.Target == nil && (list.Fixed || (list.Read && (g.List == nil || !f.List(g.List).Read)))
+	isBeyondEdits := b.Target == nil && (list.Fixed || (list.Read && !isRelated && (g.List == nil || !f.List(g.List).Read)))
 
 	switch unkeyed := unkeyedAmong(f, list.Blocks()); {
 	case b.Target == nil && f.IsOther(expr), b.Target == nil && list.Fixed && g.Form == Numbered:
@@ -149,8 +149,10 @@ func deal(f *folder, g *Group, b *Binding, rotates bool) {
 		leaveUsers(f, b, "the items of %s can't be remembered by value, as they are not distinct names")
 	case rotates || inline || f.List(b.List()).Fixed:
 		b.Kind = ByNumber
+	case f.List(b.List()).Read:
+		leaveUsers(f, b, "%s comes from a data source, and its items can't be remembered by value")
 	default:
-		leaveUsers(f, b, "%[1]s has more items than there are instances, or is not yours to edit, and its items can't be remembered by value. "+
+		leaveUsers(f, b, "%[1]s has more items than there are instances, and they can't be remembered by value. "+
 			"Remove the spare items, or, if it is a fixed table, pass --rotate %[1]s")
 	}
 }

@@ -3,7 +3,6 @@ package decide
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
@@ -36,7 +35,7 @@ func describeMember(f *folder, b *Member) string {
 	}
 	instances := problem.Count(total, "instance")
 	if b.Group.Form == Numbered {
-		return fmt.Sprintf("%s, still numbered, and placed on %s", instances, strings.Join(placedLists(f, b), " and "))
+		return fmt.Sprintf("%s, still numbered, and placed on %s", instances, problem.Join(placedLists(f, b), problem.Shown))
 	}
 	return instances + ", keyed by " + keySource(f, b.Group)
 }

@@ -18,6 +18,7 @@ import (
 // through a local because reading it directly costs time for every instance, and would put
 // off a data source until apply.
 type declaration struct {
+	of   *decide.Group
 	role role
 	// which tells apart a group's declarations of one role.
 	which string
@@ -43,13 +44,15 @@ const (
 
 // declare returns a reference to one of a group's locals, and defines it the first time.
 func (w *writer) declare(g *decide.Group, r role, which, wanted string, define func() definition) string {
-	for _, d := range w.declared[g] {
-		if d.role == r && d.which == which {
+	// A factor with no blocks of its own shares the locals of its product.
+	home := g.Users[0].Group
+	for _, d := range w.declared[home] {
+		if d.of == g && d.role == r && d.which == which {
 			return "local." + d.name
 		}
 	}
-	d := &declaration{role: r, which: which, name: w.names.take("local", wanted)}
-	w.declared[g] = append(w.declared[g], d)
+	d := &declaration{of: g, role: r, which: which, name: w.names.take("local", wanted)}
+	w.declared[home] = append(w.declared[home], d)
 	d.definition = define()
 	return "local." + d.name
 }
@@ -71,7 +74,11 @@ func declarationsOf(w *writer, g *decide.Group) string {
 		return ""
 	}
 	var locals, resources strings.Builder
-	for _, d := range slices.SortedStableFunc(slices.Values(w.declared[g]), func(a, b *declaration) int { return cmp.Compare(a.role, b.role) }) {
+	factorsFirst := func(d *declaration) int { return slices.Index([]*decide.Group{g.Outer, g.Inner, g}, d.of) }
+	inOrder := func(a, b *declaration) int {
+		return cmp.Or(factorsFirst(a)-factorsFirst(b), cmp.Compare(a.role, b.role))
+	}
+	for _, d := range slices.SortedStableFunc(slices.Values(w.declared[g]), inOrder) {
 		fmt.Fprintf(&locals, "%s = %s\n", d.name, d.value)
 		resources.WriteString(d.allocator)
 	}

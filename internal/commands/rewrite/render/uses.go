@@ -108,7 +108,7 @@ func lookupText(w *writer, use decide.Use, item string) string {
 // the wanted key out, a lookup that wraps around gets the first instance.
 func keyAmong(w *writer, l *decide.Lookup, key string) string {
 	target := w.Members[l.Target.Block]
-	if target.Limit == nil || target.Limit == l.In.Limit || !l.Wraps || l.Choice != nil {
+	if target == nil || target.Limit == nil || target.Limit == l.In.Limit || !l.Wraps || l.Choice != nil {
 		return key
 	}
 	return fmt.Sprintf("contains(%[1]s, %[2]s) ? %[2]s : %[1]s[0]", memberKeys(w, target), key)
