@@ -69,6 +69,9 @@ func (g golden) applied(t *testing.T) *tftest.Workspace {
 	if strings.Contains(g.file("main.tf"), "\nmodule ") {
 		w.Run("get")
 	}
+	if first := regexp.MustCompile(`Apply first: (.+)`).FindSubmatch(g.Comment); first != nil {
+		w.Apply("-target=" + string(first[1]))
+	}
 	w.Apply()
 	return w
 }
@@ -135,10 +138,6 @@ func (g golden) migrate(t *testing.T, w *tftest.Workspace) bool {
 	}
 	if strings.Contains(printed+g.file("want/moved.tf"), "swordfish") {
 		t.Errorf("a secret was printed or written:\n%s", printed)
-	}
-	if *update {
-		_, trial, _ := strings.Cut(printed, "The new plan equals")
-		t.Log(trial)
 	}
 	return g.reports("rewritten")
 }

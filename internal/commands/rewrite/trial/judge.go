@@ -45,7 +45,11 @@ func (t *Trial) Judge(early, last Outcome) Result {
 		result.Survivors = t.failedPicks(early.Errors)
 	}
 	if early.Plan != nil && last.Plan != nil {
-		result.Survivors = append(result.Survivors, t.changedItems(early.Plan, last.Plan)...)
+		for _, changed := range t.changedItems(early.Plan, last.Plan) {
+			if !slices.ContainsFunc(result.Survivors, func(s Survivor) bool { return s.Address == changed.Address }) {
+				result.Survivors = append(result.Survivors, changed)
+			}
+		}
 	}
 	if failures := readFailures(early.Errors + last.Errors); early.Errors+last.Errors != "" && len(result.Survivors) == 0 {
 		reason := "a plan without one item fails"
