@@ -9,7 +9,7 @@ ACCEPTANCE := ./internal/acceptance ./internal/acceptance/advice ./internal/acce
 # These often wait for moto, which works on one core, so more run at once than there are cores.
 AWS := -tags=integration -parallel=4 ./internal/acceptance/aws
 
-.PHONY: test-unit test test-all test-clis test-aws test-release demo install lint docs bench fuzz namespace
+.PHONY: test-unit test test-all test-clis test-aws test-postgres test-release demo install lint docs bench fuzz namespace
 
 # The tests that need no CLI.
 test-unit:
@@ -18,8 +18,8 @@ test-unit:
 test:
 	$(TEST) ./...
 
-# What `test` leaves out: older Terraform, OpenTofu, the AWS provider and a release.
-test-all: test-clis test-aws test-release
+# What `test` leaves out: older Terraform, OpenTofu, the AWS provider, PostgreSQL and a release.
+test-all: test-clis test-aws test-postgres test-release
 
 test-clis:
 	KEYED_CLI=terraform-1.5.7 $(TEST) $(ACCEPTANCE)
@@ -30,6 +30,10 @@ test-aws:
 	KEYED_CLI=terraform-1.15.5 $(TEST) $(AWS)
 	KEYED_CLI=opentofu-1.11.5 $(TEST) $(AWS)
 	KEYED_CLI=terraform-1.5.7 $(TEST) $(AWS) -run=TestVersionChurn
+
+test-postgres:
+	KEYED_CLI=terraform-1.15.5 $(TEST) -tags=integration ./internal/acceptance/postgres
+	KEYED_CLI=opentofu-1.11.5 $(TEST) -tags=integration ./internal/acceptance/postgres
 
 test-release:
 	$(TEST) -tags=integration ./internal/acceptance/release

@@ -17,8 +17,8 @@ type scenario struct {
 
 func (s scenario) String() string {
 	before, after := s.before.groups[0], s.after.groups[0]
-	return fmt.Sprintf("%s, with %s\nfrom %s in %s: %v\nto %s in %s: %v\n%+v",
-		s.edit, before.list, before.keys, before.home, before.items, after.keys, after.home, after.items, before.blocks)
+	return fmt.Sprintf("%s, with %s, rehearsed:%t\nfrom %s in %s: %v\nto %s in %s: %v\n%+v",
+		s.edit, before.list, s.rehearsed, before.keys, before.home, before.items, after.keys, after.home, after.items, before.blocks)
 }
 
 type generator struct{ *rand.Rand }
@@ -31,10 +31,11 @@ func (g generator) chance(percent int) bool { return g.IntN(100) < percent }
 
 func generate(seed uint64) scenario {
 	g := generator{rand.New(rand.NewPCG(seed, 0))}
-	s := scenario{before: world{note: "first"}, rehearsed: g.chance(40)}
+	s := scenario{before: world{note: "first"}, rehearsed: g.chance(50)}
 	edited, spare := g.group("a")
 	s.command = pick(g, "realign", "realign", "moved", "moved", "")
-	if s.command != "realign" && g.chance(35) {
+	inAPullRequest := s.command == "moved" && g.chance(40)
+	if s.command != "realign" && !inAPullRequest && g.chance(35) {
 		edited.keys = byName
 		if s.command == "moved" {
 			edited.keys = pick(g, byName, byIndexedName)
@@ -47,10 +48,12 @@ func generate(seed uint64) scenario {
 
 	s.after = s.before.clone()
 	target := &s.after.groups[0]
-	switch s.command {
-	case "realign":
+	switch {
+	case inAPullRequest:
+		target.suffix, target.onlyInRoot, s.edit = "_new", true, "rename in the root, and "+g.editList(target, spare)
+	case s.command == "realign":
 		s.edit = g.editList(target, spare)
-	case "moved":
+	case s.command == "moved":
 		s.edit = g.editKeys(target, spare)
 	default:
 		s.edit = g.editOrdinarily(&s.after, spare)
@@ -73,9 +76,13 @@ func (g generator) group(name string) (group, item) {
 	}
 	result := group{
 		name: name, items: items[:len(items)-1], keys: counted,
-		list: pick(g, objectsVariable, parallelVariables, objectsLocal), home: pick(g, inRoot, inRoot, inOneModule, modulePerItem),
+		list: pick(g, objectsVariable, parallelVariables, objectsLocal), home: pick(g, inRoot, inRoot, inOneModule, modulePerItem, acrossModules),
 	}
 	for range 1 + g.IntN(4) {
+		result.blocks = append(result.blocks, g.block(result.blocks))
+	}
+	if result.home == acrossModules {
+		result.split, result.list = 1+g.IntN(len(result.blocks)), pick(g, objectsVariable, parallelVariables)
 		result.blocks = append(result.blocks, g.block(result.blocks))
 	}
 	if !slices.ContainsFunc(result.blocks, block.hasOwnValues) {
@@ -88,7 +95,7 @@ func (g generator) group(name string) (group, item) {
 }
 
 func (g generator) block(earlier []block) block {
-	b := block{resourceType: pick(g, "terraform_data", "standin_object", "standin_object", "standin_user"), parent: -1}
+	b := block{resourceType: pick(g, "terraform_data", "standin_object", "standin_object", "standin_user", "standin_secret"), parent: -1}
 	if g.chance(60) {
 		b.named, b.sized, b.ranged = g.chance(55), g.chance(40), g.chance(35)
 	}
@@ -101,9 +108,24 @@ func (g generator) block(earlier []block) block {
 	if len(earlier) > 0 && g.chance(85) {
 		b.parent, b.holds, b.in, b.throughLocal = g.IntN(len(earlier)), "id", pick(g, "parent", "parent", "owner"), g.chance(35)
 		if parent := earlier[b.parent]; parent.resourceType != "terraform_data" {
-			if b.holds = pick(g, "id", "id", "endpoint"); parent.named && g.chance(20) {
+			if b.holds = pick(g, "id", "id", "endpoint"); parent.named && parent.nameForm == "" && g.chance(20) {
 				b.holds = "name"
+			} else if parent.resourceType == "standin_secret" && b.resourceType != "terraform_data" {
+				b.holds, b.in = "endpoint", "password"
 			}
+		}
+		if g.chance(35) {
+			b.encoding = pick(g, "md5", "base64encode", "sha256")
+		}
+	}
+	if g.chance(50) {
+		if b.count = pick(g, inALocal, ofACopy, ofItsParent, conditional); b.count == ofItsParent && b.parent < 0 {
+			b.count = inALocal
+		}
+	}
+	if b.named && g.chance(35) {
+		if b.nameForm = withIndex; b.parent >= 0 && g.chance(60) {
+			b.nameForm = withSuffix
 		}
 	}
 	return b
@@ -163,7 +185,7 @@ func (g generator) editKeys(target *group, spare item) string {
 	case "rename", "change the keys and rename":
 		target.suffix = "_new"
 	case "move to another module":
-		target.home = map[home]home{inRoot: pick(g, inOneModule, modulePerItem), inOneModule: inRoot, modulePerItem: inRoot}[target.home]
+		target.home = map[home]home{inRoot: pick(g, inOneModule, modulePerItem), inOneModule: inRoot, modulePerItem: inRoot, acrossModules: inRoot}[target.home]
 	}
 	if g.chance(25) {
 		edit += ", and " + g.editList(target, spare)
@@ -205,35 +227,40 @@ func (g generator) editOrdinarily(w *world, spare item) string {
 }
 
 func (b block) String() string {
-	text := fmt.Sprintf("%s name:%t size:%t range:%t position:%q", b.resourceType, b.named, b.sized, b.ranged, b.position)
+	text := fmt.Sprintf("%s count:%q name:%t %q size:%t range:%t position:%q", b.resourceType, b.count, b.named, b.nameForm, b.sized, b.ranged, b.position)
 	if b.parent >= 0 {
-		text += fmt.Sprintf(" %s=%d.%s local:%t", b.in, b.parent, b.holds, b.throughLocal)
+		text += fmt.Sprintf(" %s=%s(%d.%s) local:%t", b.in, b.encoding, b.parent, b.holds, b.throughLocal)
 	}
 	return "(" + text + ")"
 }
 
-// tellable reports whether the plan shows which item each object belongs to: each
-// block has values of its own, or is joined to one that has, by links or by sharing
-// the item's module.
+// tellable reports whether anything shows which item each object belongs to. The source does if the
+// blocks keep their names and their count, since one of them has values of its own. Otherwise each block must have
+// such values in the plan, or be joined to one that has, by references or by sharing the item's module.
 func (s scenario) tellable() bool {
 	before, after := s.before.groups[0], s.after.groups[0]
-	if before.home == modulePerItem && after.home == modulePerItem {
+	if s.command == "realign" || (after.onlyInRoot && (after.home == inOneModule || after.home == modulePerItem)) {
 		return true
 	}
 	known := make([]bool, len(before.blocks))
 	for range known {
 		for i, b := range before.blocks {
-			known[i] = known[i] || b.hasOwnValues()
+			// A name with a suffix is unknown at its new address.
+			known[i] = known[i] || b.sized || b.ranged || (b.named && b.nameForm != withSuffix)
 			if b.parent >= 0 && (known[i] || known[b.parent]) {
 				known[i], known[b.parent] = true, true
 			}
 		}
 	}
+	if before.home == modulePerItem && after.home == modulePerItem {
+		return slices.Contains(known, true)
+	}
 	return !slices.Contains(known, false)
 }
 
 // curable reports whether moving each object to its item's place does no harm. An
-// object whose device comes from its index is replaced when it moves.
+// object whose device comes from its index is replaced if that index changes.
 func (s scenario) curable() bool {
-	return s.command != "realign" || !slices.ContainsFunc(s.before.groups[0].blocks, func(b block) bool { return b.position == "device" })
+	before, after := s.before.groups[0], s.after.groups[0]
+	return slices.Equal(before.items, after.items) || !slices.ContainsFunc(before.blocks, func(b block) bool { return b.position == "device" })
 }

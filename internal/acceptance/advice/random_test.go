@@ -29,7 +29,7 @@ func TestRandomAdvice(t *testing.T) {
 			t.Logf("%5d %s", tally[outcome], outcome)
 		}
 		// Refusing everything would pass every case.
-		repaired, missed := tally["repairable: repaired"]+tally["repairable: repaired, once rehearsed"], tally["repairable: refused"]+tally["repairable: missed"]
+		repaired, missed := tally["repairable: repaired"]+tally["repairable: repaired, once rehearsed"], tally["repairable: refused"]
 		if repaired+missed >= 5 && repaired < 4*missed {
 			t.Errorf("only %d of %d repairable cases were repaired", repaired, repaired+missed)
 		}
@@ -56,6 +56,8 @@ func write(w *tftest.Workspace, files map[string]string) {
 
 func (s scenario) run(t *testing.T) (outcome string) {
 	w := newWorkspace(t, "")
+	// Each run of the CLI is too short to gain from collecting garbage or from a second core.
+	w.Dir.Env = append(w.Dir.Env, "GOGC=off", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1")
 	write(w, s.before.files())
 	w.Apply()
 	write(w, s.after.files())
@@ -66,11 +68,7 @@ func (s scenario) run(t *testing.T) (outcome string) {
 		}
 	}()
 	if s.command == "" {
-		plan.ExpectFindings()
-		if advice := w.TryCommand("realign", "plan.json").Stdout + w.TryCommand("moved", "plan.json").Stdout; advice != "" {
-			t.Errorf("an ordinary edit got advice:\n%s", advice)
-		}
-		return "ordinary: clean"
+		return s.runOrdinary(t, w, plan)
 	}
 
 	first := objectsIn(t, plan)
@@ -89,7 +87,7 @@ func (s scenario) run(t *testing.T) (outcome string) {
 		t.Fatalf("%v failed:\n%s", args, result.Output())
 	}
 	second := first
-	if result.Stdout != "" {
+	if hasRemedy(result) {
 		if s.command == "moved" {
 			w.Write("moved.tf", result.Stdout)
 		} else {
@@ -98,18 +96,17 @@ func (s scenario) run(t *testing.T) (outcome string) {
 		second = objectsIn(t, w.Plan())
 	}
 
-	switch repaired := s.judge(t, first, second); {
+	promised := result.State.Success()
+	switch s.judge(t, first, second, promised); {
 	case t.Failed():
-		t.Log(result.Stderr)
+		t.Log(args, result.Stderr)
 		return "failed"
-	case repaired && askedToRehearse:
+	case promised && askedToRehearse:
 		outcome = "repaired, once rehearsed"
-	case repaired:
+	case promised:
 		outcome = "repaired"
-	case result.State.ExitCode() == 2:
-		outcome = "refused"
 	default:
-		outcome = "missed"
+		outcome = "refused"
 	}
 	switch {
 	case !s.tellable():
@@ -120,6 +117,26 @@ func (s scenario) run(t *testing.T) (outcome string) {
 		t.Logf("%v %s it:\n%s%s", args, outcome, result.Stderr, s)
 	}
 	return "repairable: " + outcome
+}
+
+// runOrdinary checks that an ordinary edit gets no finding and no remedy.
+func (s scenario) runOrdinary(t *testing.T, w *tftest.Workspace, plan *tftest.Plan) (outcome string) {
+	plan.ExpectFindings()
+	args := []string{"plan.json"}
+	if s.rehearsed {
+		args = nil
+		w.Command(0, "check")
+	}
+	realign, moved := w.TryCommand(append([]string{"realign"}, args...)...), w.TryCommand("moved", "plan.json")
+	switch {
+	case hasRemedy(realign) || hasRemedy(moved) || realign.State.ExitCode() == 1 || moved.State.ExitCode() == 1:
+		t.Errorf("an ordinary edit got a remedy or an error:\n%s%s", realign.Output(), moved.Output())
+		return "failed"
+	case realign.State.Success():
+		return "ordinary: clean"
+	default:
+		return "ordinary: clean, but realign asks for --indexes"
+	}
 }
 
 // object is an old object as a plan shows it.
@@ -144,16 +161,15 @@ func objectsIn(t *testing.T, p *tftest.Plan) map[string]object {
 	return objects
 }
 
-// judge fails the test if the remedy did harm, and reports whether every
-// surviving object is now at its item's place.
-func (s scenario) judge(t *testing.T, first, second map[string]object) (repaired bool) {
+// judge fails the test if the remedy did harm, or if it was promised to keep every
+// surviving item's objects and doesn't.
+func (s scenario) judge(t *testing.T, first, second map[string]object, promised bool) {
 	t.Helper()
 	was, now := s.before.truths(), s.after.truths()
 	places := map[truth]string{}
 	for address, truth := range now {
 		places[truth] = address
 	}
-	repaired = true
 	for id, before := range first {
 		after := second[id]
 		place, survives := places[was[before.address]]
@@ -165,8 +181,10 @@ func (s scenario) judge(t *testing.T, first, second map[string]object) (repaired
 			t.Errorf("%s was kept, and is now to be %v", before.address, after.actions)
 		case place == before.address && before.actions.NoOp() && !after.actions.NoOp():
 			t.Errorf("%s was right as it was, and is now to be %v", before.address, after.actions)
+		case promised && survives && (after.address != place || !after.kept()):
+			t.Errorf("after exit code 0, the object of %s is at %s and to be %v", place, after.address, after.actions)
+		case promised && !survives && after.kept():
+			t.Errorf("after exit code 0, a dropped item's object serves %s", after.address)
 		}
-		repaired = repaired && (!survives || after.address == place)
 	}
-	return repaired
 }

@@ -20,8 +20,11 @@ type group struct {
 	list   listStyle
 	home   home
 	keys   keyStyle
-	// suffix is added to the names of its blocks and its module.
-	suffix string
+	// split is how many of its blocks are in the module, if they are across modules.
+	split int
+	// suffix is added to the names of its blocks and its module call, or with onlyInRoot to those in the root module.
+	suffix     string
+	onlyInRoot bool
 }
 
 type item struct {
@@ -34,6 +37,8 @@ type (
 	listStyle string
 	home      string
 	keyStyle  string
+	nameForm  string
+	spelling  string
 )
 
 const (
@@ -44,26 +49,38 @@ const (
 	inRoot        home = "the root module"
 	inOneModule   home = "one module"
 	modulePerItem home = "a module per item"
+	acrossModules home = "a module and the root"
 
 	counted       keyStyle = "count"
 	byName        keyStyle = "names"
 	byPrefixed    keyStyle = "prefixed names"
 	byIndexedName keyStyle = "indexes and names"
+
+	withIndex  nameForm = "with the index"
+	withSuffix nameForm = "with a suffix from its parent's id"
+
+	inALocal    spelling = "a local"
+	ofACopy     spelling = "the length of a copy"
+	ofItsParent spelling = "the length of its parent"
+	conditional spelling = "a condition"
 )
 
 type block struct {
 	resourceType string
 	// named, sized and ranged say which of the item's values it has.
 	named, sized, ranged bool
+	// nameForm is empty if the name is just the item's, and count if that is just the list's length.
+	nameForm nameForm
+	count    spelling
 	// position is the attribute that it computes from the index, if any.
 	position string
 	// team gives it the names of another group's items, which it has nothing to do with.
 	team []string
 	// parent is the earlier block that it refers to, or -1. It holds that block's
-	// attribute "holds" in its own attribute "in".
-	parent       int
-	holds, in    string
-	throughLocal bool
+	// attribute "holds" in its own attribute "in", through a function if there is an encoding.
+	parent              int
+	holds, in, encoding string
+	throughLocal        bool
 }
 
 func (b block) hasOwnValues() bool { return b.named || b.sized || b.ranged }
@@ -82,7 +99,11 @@ func (g group) key(i int) string {
 }
 
 func (g group) blockAddress(b int) string {
-	return fmt.Sprintf("%s.%s%d%s", g.blocks[b].resourceType, g.name, b, g.suffix)
+	suffix := g.suffix
+	if g.onlyInRoot && g.home != inRoot && (g.home != acrossModules || b < g.split) {
+		suffix = ""
+	}
+	return fmt.Sprintf("%s.%s%d%s", g.blocks[b].resourceType, g.name, b, suffix)
 }
 
 func (g group) address(b, i int) string {
@@ -90,10 +111,10 @@ func (g group) address(b, i int) string {
 	if g.keys == counted {
 		key = fmt.Sprintf("[%d]", i)
 	}
-	switch module := "module." + g.name + g.suffix; g.home {
-	case inOneModule:
+	switch module := "module." + g.name + g.suffix; {
+	case g.home == inOneModule, g.home == acrossModules && b < g.split:
 		return module + "." + g.blockAddress(b) + key
-	case modulePerItem:
+	case g.home == modulePerItem:
 		return module + key + "." + g.blockAddress(b)
 	default:
 		return g.blockAddress(b) + key
@@ -132,9 +153,15 @@ func (w world) files() map[string]string {
 		module := fmt.Sprintf("module %q {\nsource = \"./%s\"\n", g.name+g.suffix, g.name)
 		switch g.home {
 		case inRoot:
-			files["main.tf"] += declarations + g.resources(w.note)
+			files["main.tf"] += declarations + g.resources(w.note, 0, len(g.blocks))
+		case acrossModules:
+			files[g.name+"/main.tf"] = declarations + g.resources(w.note, 0, g.split)
+			for n := range g.split {
+				files[g.name+"/main.tf"] += fmt.Sprintf("output \"block%d\" { value = %s }\n", n, g.blockAddress(n))
+			}
+			files["main.tf"] += declarations + module + arguments + "}\n" + g.resources(w.note, g.split, len(g.blocks))
 		case inOneModule:
-			files[g.name+"/main.tf"] = declarations + g.resources(w.note)
+			files[g.name+"/main.tf"] = declarations + g.resources(w.note, 0, len(g.blocks))
 			files["main.tf"] += module + arguments + "}\n"
 			if g.list != objectsLocal {
 				files["main.tf"] += declarations
@@ -146,7 +173,7 @@ func (w world) files() map[string]string {
 				files[g.name+"/main.tf"] += fmt.Sprintf("variable %q {}\n", field)
 			}
 			files["main.tf"] += "}\n"
-			files[g.name+"/main.tf"] += g.resources(w.note)
+			files[g.name+"/main.tf"] += g.resources(w.note, 0, len(g.blocks))
 		}
 	}
 	return files
@@ -218,41 +245,72 @@ func (g group) field(name string) string {
 	}
 }
 
-func (g group) resources(note string) string {
-	field, repetition, key := g.field, g.repetition(), "[count.index]"
-	if g.home == modulePerItem {
-		field, repetition, key = func(name string) string { return "var." + name }, "", ""
-	} else if g.keys != counted {
-		key = "[each.key]"
-	}
+// resources spells the blocks from one number up to another. Any earlier ones are in the group's module.
+func (g group) resources(note string, from, to int) string {
 	var text strings.Builder
-	for n, b := range g.blocks {
-		var arguments [][2]string
-		set := func(when bool, name, expression string) {
-			if when {
-				arguments = append(arguments, [2]string{name, expression})
-			}
+	for n := from; n < to; n++ {
+		b, parents := g.blocks[n], ""
+		if b.parent >= from {
+			parents = g.blockAddress(b.parent)
+		} else if b.parent >= 0 {
+			parents = fmt.Sprintf("module.%s%s.block%d", g.name, g.suffix, b.parent)
 		}
-		set(b.hasOwnValues(), "note", fmt.Sprintf("%q", note))
-		set(b.named, "name", field("name"))
-		set(b.sized, "size", field("size"))
-		set(b.ranged, "range", field("cidr"))
-		set(b.position == "name", "name", `"node-${`+field("index")+`}"`)
-		set(b.position == "address", "address", `cidrhost("10.9.0.0/24", 10 + `+field("index")+`)`)
-		set(b.position == "device", "device", `"/dev/sd${substr("fghijklmnop", `+field("index")+`, 1)}"`)
-		set(b.team != nil, "team", `element(["`+strings.Join(b.team, `", "`)+`"], `+field("index")+`)`)
-		if b.parent >= 0 {
-			parent := g.blockAddress(b.parent)
-			if b.throughLocal {
-				fmt.Fprintf(&text, "locals {\n%s%d_parents = %s\n}\n", g.name, n, parent)
-				parent = fmt.Sprintf("local.%s%d_parents", g.name, n)
-			}
-			set(true, b.in, parent+key+"."+b.holds)
+		if b.throughLocal {
+			fmt.Fprintf(&text, "locals {\n%s%d_parents = %s\n}\n", g.name, n, parents)
+			parents = fmt.Sprintf("local.%s%d_parents", g.name, n)
 		}
+		locals, repetition := g.repetitionOf(n, parents)
 		_, name, _ := strings.Cut(g.blockAddress(n), ".")
-		fmt.Fprintf(&text, "resource %q %q {\n%s%s}\n", b.resourceType, name, repetition, b.body(arguments))
+		fmt.Fprintf(&text, "%sresource %q %q {\n%s%s}\n", locals, b.resourceType, name, repetition, b.body(g.arguments(b, note, parents)))
 	}
 	return text.String()
+}
+
+// repetitionOf spells the count or the for_each of a block, and the locals that it needs.
+func (g group) repetitionOf(n int, parents string) (locals, repetition string) {
+	if g.home == modulePerItem {
+		return "", ""
+	} else if g.keys != counted {
+		return "", g.repetition()
+	}
+	length := strings.TrimSpace(strings.TrimPrefix(g.repetition(), "count = "))
+	switch g.blocks[n].count {
+	case inALocal:
+		locals, length = fmt.Sprintf("locals {\n%s%d_count = %s\n}\n", g.name, n, length), fmt.Sprintf("local.%s%d_count", g.name, n)
+	case ofACopy:
+		length = "length([for item in " + strings.TrimPrefix(length, "length") + " : jsonencode(item)])"
+	case ofItsParent:
+		length = "length(" + parents + ")"
+	case conditional:
+		length += " > 0 ? " + length + " : 0"
+	}
+	return locals, "count = " + length + "\n"
+}
+
+func (g group) arguments(b block, note, parents string) (arguments [][2]string) {
+	field, parent := g.field, parents+"[count.index]"
+	if g.home == modulePerItem {
+		field, parent = func(name string) string { return "var." + name }, parents
+	} else if g.keys != counted {
+		parent = parents + "[each.key]"
+	}
+	set := func(when bool, name, expression string) {
+		if when {
+			arguments = append(arguments, [2]string{name, expression})
+		}
+	}
+	set(b.hasOwnValues(), "note", fmt.Sprintf("%q", note))
+	set(b.named && b.nameForm == "", "name", field("name"))
+	set(b.named && b.nameForm == withIndex, "name", `"t${`+field("index")+`}_${`+field("name")+`}"`)
+	set(b.named && b.nameForm == withSuffix, "name", `"${`+field("name")+`}-${substr(md5(`+parent+`.id), 0, 6)}"`)
+	set(b.sized, "size", field("size"))
+	set(b.ranged, "range", field("cidr"))
+	set(b.position == "name", "name", `"node-${`+field("index")+`}"`)
+	set(b.position == "address", "address", `cidrhost("10.9.0.0/24", 10 + `+field("index")+`)`)
+	set(b.position == "device", "device", `"/dev/sd${substr("fghijklmnop", `+field("index")+`, 1)}"`)
+	set(b.team != nil, "team", `element(["`+strings.Join(b.team, `", "`)+`"], `+field("index")+`)`)
+	set(b.parent >= 0, b.in, b.encoding+"("+parent+"."+b.holds+")")
+	return arguments
 }
 
 func (b block) body(arguments [][2]string) string {

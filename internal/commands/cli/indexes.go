@@ -35,7 +35,7 @@ func withIndexes(cmd *cobra.Command, work func(*cobra.Command, workflow.Subject,
 }
 
 // remarkOnDoubts says why some lists can't be placed, and how the user can settle that.
-func remarkOnDoubts(cmd *cobra.Command, heading string, doubts []shift.Doubt) {
+func remarkOnDoubts(cmd *cobra.Command, s workflow.Subject, heading string, doubts []shift.Doubt) {
 	var reasons, flags []string
 	for _, d := range doubts {
 		if reasons = append(reasons, d.String()); d.Suggestion != nil {
@@ -43,5 +43,8 @@ func remarkOnDoubts(cmd *cobra.Command, heading string, doubts []shift.Doubt) {
 		}
 	}
 	remark(cmd, heading, reasons)
+	if len(flags) > 0 && !s.CanRehearse() {
+		cmd.PrintErrln("The source may show more than this plan does. " + toFindOut)
+	}
 	remark(cmd, `To state the edit, add what follows. It gives, for each new index in turn, the old index or "new". It is only a guess, so correct it:`, flags)
 }

@@ -41,11 +41,12 @@ func runMoved(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) er
 	case r.Rehearsal != nil:
 		remarkOnRehearsal(cmd, r.Rehearsal)
 	case len(r.Blocks) > 0:
-		remark(cmd, "These get other values at their new addresses, and the plan doesn't show whether that replaces them:", describeAttributes(r.Differing))
-		remarkOnSecrets(cmd, r.Secrets)
+		remark(cmd, "These get other values at their new addresses, and the plan doesn't show whether that replaces them:", describeAttributes(r.Forecast.Changed))
+		remark(cmd, "Of those, these seem to come from a position. "+toFindOut, describeAttributes(r.Forecast.Risks))
+		remarkOnSecrets(cmd, r.Forecast.Secrets)
 		cmd.PrintErrln(notRehearsed)
 	}
-	remarkOnDoubts(cmd, "These lists are ambiguous:", r.Doubts)
+	remarkOnDoubts(cmd, s, "These lists are ambiguous:", r.Doubts)
 	remark(cmd, "These lists shift at their own addresses, where no moved block can help. Rename them or their module call too, or run the realign command:", r.Shifting)
 	remarkOnUnrepaired(cmd, r.Unrepaired)
 	if !r.Withheld {

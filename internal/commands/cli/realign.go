@@ -48,7 +48,7 @@ func runRealign(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) 
 	case r.NothingShifts():
 		cmd.PrintErrln("Nothing shifts within count, so there is nothing to realign.")
 	case len(r.Realignment.Doubts) > 0:
-		remarkOnDoubts(cmd, "There is no script, because these lists are ambiguous:", r.Realignment.Doubts)
+		remarkOnDoubts(cmd, s, "There is no script, because these lists are ambiguous:", r.Realignment.Doubts)
 	case len(r.LeftOut) > 0:
 		remarkOnLeftOut(cmd, r.LeftOut)
 	case r.Rehearsal != nil:
@@ -56,7 +56,7 @@ func runRealign(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) 
 	case r.Edit == nil:
 		remark(cmd, "There is no script. After the moves these would change, which might replace an object that the plan now keeps:", r.Forecast.Risks)
 		remark(cmd, "There is no script. After the moves these sensitive attributes might change, which could give one item another's secret:", r.Forecast.Secrets)
-		cmd.PrintErrln("To find out, run this command with no PLAN, in the root module's folder.\n" + inAPullRequest)
+		cmd.PrintErrln(toFindOut + "\n" + inAPullRequest)
 	default:
 		remark(cmd, "These seem to come from the index, and will change even so:", r.Forecast.Remaining)
 		remark(cmd, "The next plan will destroy at least what is now:", r.Dropped)

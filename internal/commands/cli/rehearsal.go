@@ -11,6 +11,8 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
+const toFindOut = "To find out, run this command with no PLAN, in the root module's folder."
+
 const notRehearsed = "This was not rehearsed. With no PLAN, in the root module's folder, the command proves its remedy with a second plan."
 
 func remarkOnRehearsal(cmd *cobra.Command, r *workflow.Rehearsal) {

@@ -79,3 +79,17 @@ func TestSARIF(t *testing.T) {
 		t.Error("a result with an unknown level is valid")
 	}
 }
+
+func TestCheckPrintsValidSARIF(t *testing.T) {
+	var stdout bytes.Buffer
+	plan := filepath.Join(tftest.RecordedPlans, "Realign-removal.json")
+	if exit := cli.Run(t.Context(), "1.2.3", []string{"check", "--format", "sarif", "--allow", "terraform_data.subnet", plan}, nil, &stdout, io.Discard); exit != 0 {
+		t.Fatalf("exit code %d:\n%s", exit, &stdout)
+	}
+	log, err := sarif.FromString(stdout.String())
+	tftest.Check(t, err)
+	tftest.Check(t, log.Validate())
+	if results := log.Runs[0].Results; len(results) != 1 || len(results[0].Suppressions) != 1 {
+		t.Errorf("want one suppressed result in:\n%s", &stdout)
+	}
+}

@@ -23,10 +23,9 @@ type MovedResult struct {
 	// names those that shift at their own addresses, where no moved block can help.
 	Doubts   []shift.Doubt
 	Shifting []string
-	// Rehearsal is nil if there was none. Differing then lists the moved objects that the plan
-	// gives other values, and Secrets those of the values that are sensitive.
-	Rehearsal          *Rehearsal
-	Differing, Secrets []verdict.Effect
+	// Rehearsal is nil if there was none. Forecast then stands in for it.
+	Rehearsal *Rehearsal
+	Forecast  verdict.Forecast
 	// Unrepaired lists what else takes an item's object or value from it.
 	Unrepaired []plan.Finding
 	// Withheld means that something speaks against the moves. There are then no blocks.
@@ -37,7 +36,7 @@ type MovedResult struct {
 // NeedsAttention reports whether adding the blocks is not all that the user has to do.
 func (r MovedResult) NeedsAttention() bool {
 	return r.Withheld || r.Rehearsal.unsound() || slices.ContainsFunc(r.Match.Renames, func(r match.Renames) bool { return r.Loses }) ||
-		len(r.Match.Ambiguous)+len(r.Doubts)+len(r.Shifting)+len(r.Secrets)+len(r.Unrepaired) > 0
+		len(r.Match.Ambiguous)+len(r.Doubts)+len(r.Shifting)+len(r.Forecast.Secrets)+len(r.Forecast.Risks)+len(r.Unrepaired) > 0
 }
 
 // Moved pairs what a plan destroys with what it creates, and rehearses the moves if it can.
@@ -61,7 +60,7 @@ func Moved(ctx context.Context, s Subject, stated []shift.Indexes) (r MovedResul
 	}
 	r.Moves, r.Unrepaired = r.Match.Moves(s.Plan), s.losses(next, moved)
 	if r.Rehearsal == nil {
-		r.Differing, r.Secrets = verdict.KnownChanges(r.Match.Remedy, s.Plan)
+		r.Forecast = verdict.Foresee(r.Match.Remedy, s.Plan)
 	} else if r.Withheld = !r.Rehearsal.Verdict.Safe(); r.Withheld {
 		return r, nil
 	}
@@ -123,9 +122,9 @@ func (r *MovedResult) dropThosePastTheEnd(p *plan.Plan) {
 func (s Subject) tryBlocks(ctx context.Context, r *MovedResult, announcement string) (*plan.Plan, error) {
 	remedy := r.Match.Remedy
 	switch {
-	case len(remedy.Paths) == 0, !s.canRehearse() && len(r.Match.Carried) == 0:
+	case len(remedy.Paths) == 0, !s.CanRehearse() && len(r.Match.Carried) == 0:
 		return s.Plan, nil
-	case !s.canRehearse():
+	case !s.CanRehearse():
 		return s.Plan.Imagine(remedy)
 	}
 	s.say(announcement)

@@ -65,7 +65,7 @@ func Realign(ctx context.Context, s Subject, stated []shift.Indexes) (r RealignR
 		return r, err
 	}
 	judge := s.forecastEdit
-	if s.canRehearse() {
+	if s.CanRehearse() {
 		judge = s.rehearseEdit
 	}
 	if safe, err := judge(ctx, &r, &edit); err != nil || !safe {

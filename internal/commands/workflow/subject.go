@@ -95,13 +95,14 @@ func cantRehearse(err error) error {
 	return fmt.Errorf("%w\nWith no PLAN, run this in an initialised root module. Where that can't work, make a plan yourself and pass it as PLAN", err)
 }
 
-func (s Subject) canRehearse() bool {
+// CanRehearse reports whether the command made the plan itself, and so has its source and can make another.
+func (s Subject) CanRehearse() bool {
 	return s.terraform != nil
 }
 
 // failed reports whether planning failed part way. A plan that the user passed is taken as it is if it covers every object.
 func (s Subject) failed() bool {
-	return s.Plan.Errored && (s.canRehearse() || len(s.Plan.Unplanned) > 0)
+	return s.Plan.Errored && (s.CanRehearse() || len(s.Plan.Unplanned) > 0)
 }
 
 // leftOut returns the objects that may have to move too, but that a partial plan leaves out.

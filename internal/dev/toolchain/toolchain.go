@@ -53,6 +53,11 @@ func Moto(ctx context.Context) (string, error) {
 	return filepath.Join(prefix, "bin", "moto_server"), err
 }
 
+// PostgreSQL returns the folder that holds PostgreSQL's bin, lib and share.
+func PostgreSQL(ctx context.Context) (string, error) {
+	return pinned(ctx, "postgresql")
+}
+
 // HashiCorpProvider returns the path of a pinned provider, such as "random".
 func HashiCorpProvider(ctx context.Context, shortName string) (string, error) {
 	name := "terraform-provider-" + shortName

@@ -52,6 +52,7 @@ var rules = []rule{
 	{"declared_rename", (*matching).byDeclaredRename},
 	{"key_spelled_out", (*matching).byKey},
 	{"same_name", (*matching).byName},
+	{"same_name_but_for_position", (*matching).byOwnPart},
 	{"name_gone", (*matching).dropUnwantedNames},
 	{parentGone, (*matching).dropOrphans},
 	{"same_neighbours", (*matching).byNeighbours},

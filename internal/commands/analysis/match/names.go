@@ -17,7 +17,9 @@ type names struct {
 	usable map[blockColumn]bool
 	// contents is module instance → the objects directly in it, by their last step.
 	contents map[*plan.Module]map[address.Step]*plan.Instance
-	verdicts map[[2]*plan.Module]bool
+	// positions remembers the answers of [placeOfPosition].
+	positions map[succession]int
+	verdicts  map[[2]*plan.Module]bool
 }
 
 type blockColumn struct {
@@ -82,7 +84,13 @@ func sortedValues(instances []*plan.Instance, c *plan.Column, side func(*plan.In
 func (n *names) differ(s, t *plan.Instance) bool {
 	return slices.ContainsFunc(t.After.Leaves, func(planned plan.Leaf) bool {
 		old := s.Before.At(planned.Column)
-		return old.Kind != plan.Absent && old != planned && n.isName(s.Block, planned.Column)
+		if old.Kind == plan.Absent || old == planned || !n.isName(s.Block, planned.Column) {
+			return false
+		}
+		of := succession{s.Block, t.Block, planned.Column}
+		was, _ := n.ownPart(of, old.Value)
+		is, _ := n.ownPart(of, planned.Value)
+		return was != is
 	})
 }
 

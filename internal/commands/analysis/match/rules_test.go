@@ -73,6 +73,12 @@ func TestRules(t *testing.T) {
 			+x.a["n1"] "name": "node-0", "size": 9`,
 			[]string{`x.a["k1"] nothing_alike`, `x.a["k2"] same_but_for_position x.a["n1"]`},
 		},
+		"a name holds its position too": {`
+			-x.a[0] "name": "t0_web"
+			-x.a[1] "name": "t1_db"
+			+x.a["k"] "name": "t0_db"`,
+			[]string{`x.a[0] name_gone`, `x.a[1] same_name_but_for_position x.a["k"]`},
+		},
 		"dependants share their parent's fate": {`
 			-x.a[0] "id": "id-0", "name": "web"
 			-x.a[1] "id": "id-1", "name": "db"

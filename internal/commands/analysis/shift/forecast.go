@@ -3,7 +3,6 @@ package shift
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
@@ -66,14 +65,8 @@ func unitOfChange(b *plan.Block, c *plan.Column) typedName {
 	return typedName{b.Type, c.Attribute()}
 }
 
-// knownInPlace lists the attributes that never force a replacement, by the start of a resource type.
-var knownInPlace = []typedName{{"aws_", "tags"}, {"aws_", "tags_all"}, {"terraform_data", "input"}}
-
 func (f forecaster) changesInPlace(b *plan.Block, c *plan.Column) bool {
-	return f.inPlace[unitOfChange(b, c)] ||
-		slices.ContainsFunc(knownInPlace, func(known typedName) bool {
-			return strings.HasPrefix(b.Type, known.resourceType) && c.Attribute() == known.name
-		})
+	return f.inPlace[unitOfChange(b, c)] || b.NeverReplacedFor(c)
 }
 
 func (f forecaster) displaced(x *plan.Instance) bool {

@@ -144,32 +144,6 @@ func destroyed(remedy plan.Remedy, second *plan.Plan) (effects []Effect) {
 	return effects
 }
 
-// KnownChanges stands in for a rehearsal of moved blocks. It lists the objects for which the plan
-// knows other values at the new address, and then those of the values that are sensitive.
-func KnownChanges(remedy plan.Remedy, p *plan.Plan) (changed, secrets []Effect) {
-	byPath := p.ByPath()
-	for _, x := range p.Instances {
-		if remedy.Paths[x] == nil {
-			continue
-		}
-		y := byPath[remedy.Paths[x].String()]
-		var differing []*plan.Column
-		var names []string
-		for _, l := range y.After.Leaves {
-			if !l.Same(x.Before.At(l.Column)) {
-				differing, names = append(differing, l.Column), append(names, y.Block.Spell(l.Column))
-			}
-		}
-		if len(differing) > 0 {
-			changed = append(changed, Effect{y.Address, plan.Update, slices.Compact(slices.Sorted(slices.Values(names)))})
-		}
-		if names := y.SpellSecrets(differing); len(names) > 0 {
-			secrets = append(secrets, Effect{y.Address, plan.Update, names})
-		}
-	}
-	return changed, secrets
-}
-
 func effectOn(x *plan.Instance) Effect {
 	return Effect{x.Address, x.Action, x.ChangedAttributes()}
 }

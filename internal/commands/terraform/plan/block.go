@@ -157,6 +157,19 @@ func (b *Block) mayRead(sources Sources, other *Block) bool {
 	return sources.Names(other) || (sources.Hidden && b.DependsOn(other))
 }
 
+// neverReplacing lists attributes that are updated in place, by the start of a resource type.
+var neverReplacing = map[string][]string{"aws_": {"tags", "tags_all"}, "terraform_data": {"input"}}
+
+// NeverReplacedFor reports whether a change in a column is known to force no replacement.
+func (b *Block) NeverReplacedFor(c *Column) bool {
+	for prefix, attributes := range neverReplacing {
+		if strings.HasPrefix(b.Type, prefix) && slices.Contains(attributes, c.Attribute()) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsKeyed reports whether the block is one of this provider's resources.
 func (b *Block) IsKeyed() bool {
 	return isKeyedType(b.Type)
