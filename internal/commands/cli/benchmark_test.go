@@ -131,3 +131,24 @@ func BenchmarkRealign(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkMigrate compares a whole migration of 1,000 instances, its five plans included, with one plan.
+func BenchmarkMigrate(b *testing.B) {
+	applied := tftest.New(b, strings.NewReplacer(
+		`variable "names" {}`, `variable "names" { type = list(string) }`, "size = 50", "size = 50, number = count.index").Replace(benchmarkConfig))
+	names := make([]string, 500)
+	for i := range names {
+		names[i] = fmt.Sprintf(`"disk-%d"`, i)
+	}
+	applied.Set("names", "["+strings.Join(names, ",")+"]")
+	applied.Apply("-parallelism=100")
+
+	plan := func() error {
+		applied.Run("plan", "-no-color")
+		return nil
+	}
+	testkit.Compare(b, plan, func() error {
+		tftest.ExpectPhrases(b, applied.Fork(b).Migrate(0), "1000 moves", "A trial edit dropped an item from var.names")
+		return nil
+	})
+}

@@ -21,6 +21,7 @@ func keepAgreement(folders []*folder, places []facts.Place) {
 		for _, b := range f.remaining() {
 			if f.decided.Keyed(b.Block.Block) != nil {
 				checkOtherPositions(f, b, unsettled)
+				checkPickers(f, b, unsettled)
 			}
 		}
 		nodes := slices.SortedFunc(maps.Keys(f.decided.Uses), func(a, b hclsyntax.Expression) int {
@@ -53,6 +54,32 @@ func checkOtherPositions(f *folder, b *Member, unsettled []facts.Place) {
 			f.leave(b, p.At, "its %s is worked out from a position in %s that is not count.index, so it would still shift", p.Argument, p.List)
 		}
 	}
+}
+
+// checkPickers leaves a block that takes nothing from its items, if another place picks from
+// it by position. Under count an edit changes only its last instance, and so hardly touches
+// that place. With keys, every later position would hold another object.
+func checkPickers(f *folder, b *Member, unsettled []facts.Place) {
+	at := slices.IndexFunc(unsettled, func(p facts.Place) bool { return !p.Loose && slices.Contains(p.PickedBlocks, b.Block.Block) })
+	if at >= 0 && !readsItems(f, b, map[*Member]bool{}) {
+		f.leave(b, unsettled[at].At, "%s picks from it by position. It takes nothing from its items, so with keys an edit would change more there than it does now", unsettled[at].Address)
+	}
+}
+
+// readsItems reports whether an instance of a block changes under count when another item comes to its index.
+func readsItems(f *folder, b *Member, seen map[*Member]bool) bool {
+	seen[b] = true
+	return slices.ContainsFunc(b.lookups, func(l facts.Lookup) bool {
+		use, isReplaced := f.decided.Uses[l.Node]
+		if !isReplaced || (use.Kind == Bound && use.Binding.Kind == Placement) {
+			return false
+		}
+		if l.Target == nil {
+			return use.Kind == OwnItem || len(f.AllItems(l.List)) > 0
+		}
+		target := f.decided.Members[l.Target.Block]
+		return target != nil && !seen[target] && readsItems(f, target, seen)
+	})
 }
 
 // checkAllocated leaves a block if a value that it would get from an allocator is worked out

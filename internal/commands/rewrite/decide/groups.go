@@ -50,6 +50,9 @@ func formGroups(f *folder) {
 	for _, b := range f.remaining() {
 		b.Group, m.Members[b.Block.Block] = m.groupFor(b.Count), b
 		b.Group.Members = append(b.Group.Members, b)
+		for _, factor := range b.Count.Factors {
+			m.groupFor(factor)
+		}
 	}
 	for _, b := range f.remaining() {
 		for _, l := range b.lookups {

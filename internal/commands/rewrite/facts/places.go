@@ -31,6 +31,8 @@ type Place struct {
 	From []position.Order
 	// Picked is the order of the list from which it takes an item, if it does.
 	Picked position.Order
+	// PickedBlocks lists the blocks whose instances that list holds.
+	PickedBlocks []*source.Block
 }
 
 // PlaceKind is what a position does at a place.
@@ -152,6 +154,9 @@ func placeOf(flow position.Flow, loose bool) Place {
 	}
 	if flow.End.Kind == position.Pick {
 		p.Picked = flow.End.Picked.Order()
+		for _, picked := range flow.End.Picked.Blocks {
+			p.PickedBlocks = append(p.PickedBlocks, picked.Source)
+		}
 	}
 	return p
 }
