@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -100,6 +101,9 @@ func readCase(t *testing.T, path string) (*txtar.Archive, fstest.MapFS, decide.O
 			options.Parallel = append(options.Parallel, value)
 		case "--rotate":
 			options.Rotate = append(options.Rotate, value)
+		case "--slots":
+			options.Slots, err = strconv.Atoi(value)
+			check(t, err)
 		case "--shared":
 			options.Shared = true
 		case "--key":
@@ -137,7 +141,7 @@ func rewritten(t *testing.T, files fstest.MapFS, options decide.Options) (outcom
 	if err != nil {
 		return outcome{}, err
 	}
-	src := facts.Read(config)
+	src := selection.Facts(config)
 	state := facts.State{Instances: evaluate(t, config.Root(), nil, nil, src.Probes(selection.NeedsValues))}
 	decisions, err := decide.Decide(src, []facts.State{state}, selection)
 	if err != nil {

@@ -120,7 +120,7 @@ func ordersOf(f *folder, g *Group) (orders []position.Order) {
 		orders = append(orders, f.List(g.List).Orders...)
 	}
 	for _, b := range g.Bindings {
-		if b.Kind == Column || b.Kind == SideMap {
+		if b.IsParallel() {
 			orders = append(orders, f.List(b.List()).Orders...)
 		}
 	}

@@ -38,6 +38,8 @@ func bindLookups(f *folder, g *Group) {
 			f.decided.Uses[l.Node] = Use{Kind: OwnKey, In: l.In, Group: g, Lookup: l}
 		case l.Target != nil && (from.target == nil || from.target.Form == Numbered):
 			bindUnkeyed(f, g, l)
+		case modulus == nil && g.List != nil && from.list == f.Identity(g.List) && f.isForAnyCaller() && l.In.Group == g && !isItsOwnKey(f, g):
+			usePosition(f, g, l)
 		case modulus == nil && g.List != nil && from.list == f.Identity(g.List):
 			f.decided.Uses[l.Node] = Use{Kind: OwnItem, In: l.In, Group: g, Lookup: l}
 		default:
@@ -54,9 +56,12 @@ func bindLookups(f *folder, g *Group) {
 	for _, b := range g.Bindings {
 		classify(f, g, b)
 		for _, l := range b.Lookups {
-			if b.Kind == ByNumber {
+			switch b.Kind {
+			case ByNumber:
 				useNumber(f, g, l)
-			} else {
+			case AtPosition:
+				usePosition(f, g, l)
+			default:
 				f.decided.Uses[l.Node] = Use{Kind: Bound, In: l.In, Group: g, Lookup: l, Binding: b}
 			}
 		}
@@ -137,6 +142,10 @@ func describeItems(f *folder, g *Group) {
 		}
 	}
 	g.ItemsAreKeys = g.Key == "." && len(columns) == 0 && holdsTexts(f.Values, g.List)
+	if f.isForAnyCaller() {
+		g.ItemsAreKeys, g.Uniform = isItsOwnKey(f, g), declaredItemType(f.Values, g.List) != cty.NilType
+		return
+	}
 	g.Uniform = !slices.ContainsFunc(lists, func(list hclsyntax.Expression) bool {
 		return source.Call(f.DeclaredType(list), "list", "set") == nil &&
 			!f.HoldsOnly(list, cty.String) && !f.HoldsOnly(list, cty.Number) && !f.HoldsOnly(list, cty.Bool)

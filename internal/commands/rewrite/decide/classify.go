@@ -25,7 +25,7 @@ func lengthOf(f *folder, i *facts.Instance, b *Binding) int {
 
 // fit is how a list's length compares with a group's size, over the instances that use it.
 type fit struct {
-	unknown, empty, shorter, unequal, compared bool
+	unknown, empty, shorter, unequal, equal, compared bool
 }
 
 func measure(f *folder, g *Group, b *Binding) (result fit) {
@@ -48,6 +48,7 @@ func measure(f *folder, g *Group, b *Binding) (result fit) {
 			result.empty = true
 		default:
 			result.compared = result.compared || n > 0
+			result.equal = result.equal || (n > 0 && n == size)
 			result.shorter = result.shorter || n < size
 			result.unequal = result.unequal || (n != size && (n != whole || b.Target != nil))
 			b.Sliced = b.Sliced && n == whole
@@ -68,7 +69,7 @@ func describeBinding(f *folder, g *Group, b *Binding) (blocks []*Member, lengths
 	isFactorAlwaysRead := slices.ContainsFunc(b.Lookups, func(l *Lookup) bool { return !l.Optional && l.In.Group != g }) && len(g.Members) == 0
 	b.MayBeEmpty = lengths.empty || (b.Target != nil && !f.Implies(b.Conditions, b.Target.Conditions)) || (!isAlwaysRead && !isFactorAlwaysRead)
 	if b.Target == nil {
-		b.MayBeNull, b.HoldsNumbers = f.MayBeNull(b.List()), f.HoldsOnly(b.List(), cty.Number)
+		b.MayBeNull, b.HoldsNumbers = f.MayBeNull(b.List()) || (b.MayBeEmpty && f.isForAnyCaller()), f.HoldsOnly(b.List(), cty.Number)
 	}
 	return blocks, lengths
 }
@@ -96,22 +97,30 @@ func classify(f *folder, g *Group, b *Binding) {
 		leaveUsers(f, b, "the length of %s is not known until apply. Apply first")
 	case unkeyed != nil && b.Target == nil:
 		leaveUsers(f, b, "it picks by position from %s, which comes from "+unkeyed.Name+", and that block keeps its count")
+	case f.isForAnyCaller() && g.Form == Keyed && !list.Positional && !rotate && (parallel || isPadded(b)) && goesWith(list, f.List(g.List)):
+		b.Kind = AtPosition
 	case lengths.shorter && b.Direct:
 		leaveUsers(f, b, "%s has items for only its first instances, so they would still shift")
 	case list.Positional && b.Target == nil:
 		leaveUsers(f, b, "the items of %s are calculated from their positions, so they would still shift")
+	case !rotate && lengths.unequal && !lengths.shorter && (parallel || (b.Direct && lengths.equal)) && g.Form == Keyed &&
+		goesWith(list, f.List(g.List)) && !isPlaceable(f, g, b, false):
+		// It is parallel in one state, and has spare items in another.
+		b.Kind = AtPosition
 	case rotate || lengths.unequal:
 		deal(f, g, b, rotate || lengths.shorter)
 	case !parallel && isBeyondEdits && (lengths.compared || g.Form != Keyed):
 		deal(f, g, b, false)
-	case !parallel && !b.Direct && (lengths.compared || !b.MayBeEmpty) && !isRelated:
+	case !parallel && !b.Direct && (lengths.compared || !b.MayBeEmpty || f.isForAnyCaller()) && !isRelated:
 		askParallel(f, g, blocks, b.Lookups[0])
 	case g.Form == Numbered && !parallel:
 		deal(f, g, b, false)
 	case g.Form != Keyed:
 		leaveUsers(f, b, "%s has one item for each of its instances, but can't give them their keys")
-	case lengths.compared && !goesWith(list, f.List(g.List)):
+	case (lengths.compared || f.isForAnyCaller()) && !goesWith(list, f.List(g.List)):
 		leaveUsers(f, b, "%s and "+escapePercent(f.Describe(g.List))+" are sorted or cut each by itself, so an edit to both would pair other items")
+	case f.isForAnyCaller():
+		b.Kind = AtPosition
 	case b.MayBeEmpty || !f.Implies(g.Conditions, b.Conditions) || (g.Limit != nil) != b.Sliced || b.Modulus != nil ||
 		(b.Target == nil && (len(list.Blocks()) > 0 || f.Sensitive(expr))):
 		b.Kind = SideMap
@@ -160,7 +169,9 @@ func deal(f *folder, g *Group, b *Binding, rotates bool) {
 // isPlaceable reports whether a list's values, or else their names, can be the targets of a
 // keyed_placement. Only a rotation may repeat a value.
 func isPlaceable(f *folder, g *Group, b *Binding, rotates bool) bool {
-	if b.Target != nil {
+	if f.isForAnyCaller() && !fitsAnyTargets(b) {
+		return false
+	} else if b.Target != nil {
 		return true
 	}
 	list := b.List()
@@ -170,7 +181,7 @@ func isPlaceable(f *folder, g *Group, b *Binding, rotates bool) bool {
 	}
 	_, err := keysOf(f.Values, list, key)
 	if key != "." {
-		if err == nil && flaw(f.Values, list, key) == "" && !b.MayBeNull {
+		if err == nil && flaw(f.Values, list, key) == "" && !b.MayBeNull && !f.isForAnyCaller() {
 			b.Key = key
 		}
 		return b.Key != ""
@@ -179,7 +190,7 @@ func isPlaceable(f *folder, g *Group, b *Binding, rotates bool) bool {
 		_, valid := collection.AsKeys(cty.TupleVal([]cty.Value{item}))
 		return valid
 	}
-	b.Repeats = err != nil && rotates && !slices.ContainsFunc(f.AllItems(list), func(item cty.Value) bool { return !isTarget(item) })
+	b.Repeats = ((err != nil && rotates) || f.isForAnyCaller()) && !slices.ContainsFunc(f.AllItems(list), func(item cty.Value) bool { return !isTarget(item) })
 	return (err == nil || b.Repeats) && (holdsTexts(f.Values, list) || b.HoldsNumbers)
 }
 

@@ -80,8 +80,12 @@ func newFolder(values facts.Values, selection Selection) *folder {
 		f.candidates = append(f.candidates, member)
 		checkCandidate(f, member)
 	}
-	findLimits(f)
-	widenSlices(f)
+	if f.isForAnyCaller() {
+		nameFormulas(f)
+	} else {
+		findLimits(f)
+		widenSlices(f)
+	}
 	return f
 }
 
@@ -110,7 +114,7 @@ func firstObstacle(b *facts.Block) *facts.Obstacle {
 // attempt decides about the candidates that are not left. It stops early once it leaves another.
 func (f *folder) attempt() {
 	left := len(f.left)
-	f.outcome = outcome{decided: &Module{Module: f.Module, Members: map[*source.Block]*Member{}, Uses: map[hclsyntax.Expression]Use{}}}
+	f.outcome = outcome{decided: &Module{Module: f.Module, Members: map[*source.Block]*Member{}, Uses: map[hclsyntax.Expression]Use{}, Slots: f.selection.Slots}}
 	formGroups(f)
 	for _, step := range []func(*folder, *Group){chooseKeys, crossKeys, checkKeyedMembers, bindLookups, bindNumbers} {
 		for _, g := range f.decided.Groups {
@@ -121,6 +125,7 @@ func (f *folder) attempt() {
 		}
 	}
 	checkTriggers(f)
+	checkSlots(f)
 }
 
 func countLeft(folders []*folder) (n int) {

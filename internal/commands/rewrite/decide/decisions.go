@@ -56,6 +56,8 @@ type Module struct {
 	Members map[*source.Block]*Member
 	// Uses says what replaces each node that holds a count.index.
 	Uses map[hclsyntax.Expression]Use
+	// Slots is [Options.Slots].
+	Slots int
 }
 
 // Keyed returns a block as a member if it gets keys, and otherwise nil.
@@ -175,6 +177,11 @@ type Binding struct {
 // List returns the list that the binding reads.
 func (b *Binding) List() hclsyntax.Expression { return b.Lookups[0].List }
 
+// IsParallel reports whether each item of the list belongs to one key, and goes when that does.
+func (b *Binding) IsParallel() bool {
+	return b.Kind == Column || b.Kind == SideMap || b.Kind == AtPosition
+}
+
 // BindingKind is what stands in for a position in a binding's list.
 type BindingKind uint8
 
@@ -184,6 +191,9 @@ const (
 	// SideMap is a parallel list in a map of its own. As a column it would be needed
 	// too early or too often, or would make all the items sensitive.
 	SideMap
+	// AtPosition is a parallel list that may have another length than the key list. It is read
+	// where the instance's key stands.
+	AtPosition
 	// Placement is a list whose values a keyed_placement deals out and remembers.
 	Placement
 	// ByNumber is a list or a map that is indexed by the instance's slot or its own number.
@@ -215,7 +225,7 @@ const (
 	Bound
 	// Slot is its number from a keyed_slots.
 	Slot
-	// Position is where its key stands, for a pick among a single instance.
+	// Position is where its key stands, for a pick from a parallel list or among a single instance.
 	Position
 	// Zero picks from a block that has at most one instance.
 	Zero

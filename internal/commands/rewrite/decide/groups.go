@@ -56,7 +56,7 @@ func formGroups(f *folder) {
 	}
 	for _, b := range f.remaining() {
 		for _, l := range b.lookups {
-			if l.Divisor != nil || (l.Wraps && !f.isFlagged(f.selection.Parallel, l)) {
+			if f.isForAnyCaller() || l.Divisor != nil || (l.Wraps && !f.isFlagged(f.selection.Parallel, l)) {
 				continue
 			}
 			own, other := b.Group, groupNamedBy(f, l)

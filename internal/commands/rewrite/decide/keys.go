@@ -45,6 +45,9 @@ func chooseKeys(f *folder, g *Group) {
 		length := facts.Count{Identity: facts.LengthIdentity(f.Module.Module, g.List)}
 		g.Limit = &Limit{Size: g.Count.Size, IsNew: mayExceed(f, g.Count, length, g.Users)}
 	}
+	if f.isForAnyCaller() {
+		limitForAnyCaller(f, g)
+	}
 
 	switch name, flaw := f.Describe(g.List), flaw(f.Values, g.List, g.Key); {
 	case f.Sensitive(g.List):
@@ -53,6 +56,8 @@ func chooseKeys(f *folder, g *Group) {
 		f.leaveGroup(g, "%s", flaw)
 	case flaw != "" && chosen == "":
 		f.leaveGroup(g, "%s. If its items do make lasting keys, pass --key %s=%s", flaw, first, cmp.Or(g.Key, "KEY"))
+	case chosen == "" && holdsIDs(f, g):
+		f.leaveGroup(g, "callers may fill %s from new resources, which for_each refuses. If they never do, pass --key %s=%s", name, first, g.Key)
 	case len(g.Conditions) == 0 && f.MayBeNull(g.List):
 		f.leaveGroup(g, "%s is null here, and no one condition switches off all the blocks that use it", name)
 	case g.Key == "" && len(f.AllItems(g.List)) == 0:

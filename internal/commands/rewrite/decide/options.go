@@ -38,6 +38,9 @@ type Selection struct {
 func (o Options) Select(config *source.Config) (Selection, error) {
 	s := Selection{o, map[*source.Block]bool{}, map[*source.Block]string{}}
 	var problems problem.List
+	if o.Slots < 0 || o.Slots > MostSlots {
+		problems.Addf("--slots", "--slots is %d, but must be from 1 to %d", o.Slots, MostSlots)
+	}
 	find := func(flag, text string) []*source.Block {
 		blocks := blocksAt(config, text)
 		if len(blocks) == 0 {
@@ -100,6 +103,14 @@ func (s Selection) includesAny(blocks []*source.Block) bool {
 
 func (s Selection) isCandidate(b *facts.Block) bool {
 	return b.Shifts && !b.Ignored() && s.includesAny([]*source.Block{b.Block})
+}
+
+// Facts reads those facts of a configuration that the decisions may stand on.
+func (s Selection) Facts(config *source.Config) *facts.Source {
+	if s.Slots > 0 {
+		return facts.ReadForAnyCaller(config)
+	}
+	return facts.Read(config)
 }
 
 // NeedsValues reports whether the decision about a block depends on what its lists hold.

@@ -20,6 +20,10 @@ func (d *Decisions) add(f *folder) {
 		}
 	}
 	for _, g := range f.decided.Groups {
+		if g.Limit != nil && f.isForAnyCaller() {
+			d.Notes = append(d.Notes, fmt.Sprintf("Where %s exceeds the length of %s, the further instances have no key, and still go by position.",
+				f.Describe(g.Limit.Size), keySource(f, g)))
+		}
 		d.Notes = append(d.Notes, notesOn(f, g)...)
 		d.remarkOnGroup(f, g)
 	}
@@ -68,6 +72,9 @@ func notesOn(f *folder, g *Group) (notes []string) {
 	noted := map[string]bool{g.Count.Identity: g.Limit != nil || g.Form == Crossed}
 	for _, b := range g.Bindings {
 		noted[facts.LengthIdentity(f.Module.Module, b.List())] = true
+		if name := f.listName(b.Lookups[0].Lookup); b.Kind == AtPosition && b.Target == nil {
+			notes = append(notes, fmt.Sprintf("%s goes with %s by position, and their lengths are not checked. Edit both alike.", name, keySource(f, g)))
+		}
 	}
 	for _, b := range g.Members {
 		isOwnLength := g.List != nil && b.Count.List != nil && f.List(b.Count.List).Related(f.List(g.List))

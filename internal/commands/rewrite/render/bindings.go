@@ -34,7 +34,7 @@ func bindingLocal(w *writer, g *decide.Group, b *decide.Binding) string {
 	wanted := noun(g) + "_" + strings.TrimPrefix(plural(bindingNoun(b)), noun(g)+"_")
 	return w.declare(g, binding, which(g, b), wanted, func() definition {
 		if b.Kind == decide.Placement {
-			return w.allocator("keyed_placement", wanted, placementArguments(w, g, b))
+			return w.allocator("keyed_placement", wanted, placementArguments(w, g, b, wanted))
 		}
 		list := boundList(w, g, b)
 		if b.Sliced {
@@ -86,23 +86,41 @@ func guarded(w *writer, g *decide.Group, b *decide.Binding, value, empty string,
 	return w.when(all, "("+value+")", empty)
 }
 
-func placementArguments(w *writer, g *decide.Group, b *decide.Binding) string {
+func placementArguments(w *writer, g *decide.Group, b *decide.Binding, name string) string {
 	list := boundList(w, g, b)
 	if b.Key != "" {
 		list = fmt.Sprintf("provider::keyed::ordered_keys(%s, %s)", list, address.Quote(b.Key))
 	}
-	targets := w.when(b.Conditions, list, "[]")
-	if b.Modulus != nil || b.MayBeNull {
-		targets = guarded(w, g, b, list, "[]", b.Conditions)
+	placed, offered := guarded(w, g, b, keysLocal(w, g), "[]", w.Without(b.Conditions, g.Conditions)), w.when(b.Conditions, list, "[]")
+	switch {
+	case w.isBySlot() && b.Target == nil:
+		// With no keys to place, the source never read the list.
+		offered = w.local(g, targets, which(g, b), singular(name)+"_targets", func() string { return fmt.Sprintf("length(%s) == 0 ? [] : %s", placed, list) })
+	case b.Modulus != nil || b.MayBeNull:
+		offered = guarded(w, g, b, list, "[]", b.Conditions)
 	}
-	arguments := fmt.Sprintf("keys = %s\ntargets = %s\n", guarded(w, g, b, keysLocal(w, g), "[]", w.Without(b.Conditions, g.Conditions)), targets)
+	arguments := fmt.Sprintf("keys = %s\ntargets = %s\n", placed, offered)
 	if b.Direct {
 		arguments += "capacity = 1\n"
 	}
 	if b.Repeats {
 		arguments += "allow_repeats = true\n"
 	}
+	if w.TakesInputs {
+		arguments += "movable = " + movableVariable(w, b, name) + "\n"
+	}
+	if w.isBySlot() && b.Target == nil {
+		arguments += lifecycle(notSensitive(offered, w.Describe(b.List())))
+	}
 	return arguments
+}
+
+// movableVariable declares the input by which a module's caller lets a placement's keys move.
+func movableVariable(w *writer, b *decide.Binding, placement string) string {
+	name, targets := w.names.take("variable", placement+"_movable"), w.Describe(b.List())
+	description := fmt.Sprintf("The keys that may get another item of %s. To remove an item that is in use, list the keys that have it.", targets)
+	w.variables = append(w.variables, fmt.Sprintf("variable %q {\n  description = %s\n  type        = list(string)\n  default     = []\n}\n", name, address.Quote(description)))
+	return "var." + name
 }
 
 // slotsLocal returns the map from the keys of a group's runs to their numbers.
@@ -116,6 +134,6 @@ func slotsLocal(w *writer, g *decide.Group) string {
 			}
 			all = "concat(\n" + strings.Join(lists, ",\n") + ",\n)"
 		}
-		return w.allocator("keyed_slots", noun(g), "keys = "+all+"\n")
+		return w.allocator("keyed_slots", noun(g), "keys = "+all+"\n"+slotChecks(w, g))
 	})
 }

@@ -38,6 +38,7 @@ const (
 	keys
 	subset
 	slots
+	bySlot
 	binding
 	targets
 )

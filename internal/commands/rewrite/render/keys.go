@@ -116,7 +116,9 @@ func itemsWhen(w *writer, g *decide.Group, all []facts.Condition, items string) 
 // forEach returns the for_each of a member.
 func forEach(w *writer, b *decide.Member) string {
 	g := b.Group
-	if b.Limit != nil {
+	if w.isBySlot() {
+		return keysBySlot(w, b)
+	} else if b.Limit != nil {
 		return fmt.Sprintf("{ for key in %s : key => %s[key] }", memberKeys(w, b), itemsLocal(w, g))
 	}
 	return itemsWhen(w, g, w.Without(b.Count.Conditions, g.Conditions), itemsLocal(w, g))
@@ -136,6 +138,9 @@ func orderedKeys(w *writer, g *decide.Group) string {
 		return "range(" + w.text(g.Count.Size) + ")"
 	case decide.Crossed:
 		return fmt.Sprintf("[for pair in setproduct(%s, %s) : join(%q, pair)]", factorKeys(w, g.Outer), factorKeys(w, g.Inner), decide.KeySeparator)
+	}
+	if w.isBySlot() && g.Limit != nil {
+		return paddedKeys(w, g)
 	}
 	all := fmt.Sprintf("provider::keyed::ordered_keys(%s, %s)", keyList(w, g), address.Quote(g.Key))
 	if isLimitedAfterZip(g) {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
@@ -19,6 +20,8 @@ type Moves struct {
 	keys map[string]string
 	// stored lists the instances that need a moved block. Data sources are simply read again.
 	stored []address.Address
+	// bySlot is true if the modules hold the moved blocks themselves.
+	bySlot bool
 }
 
 // MovesOf returns the moves of one of the states that the decisions were made for.
@@ -28,7 +31,7 @@ func MovesOf(decisions *decide.Decisions, state facts.State) Moves {
 		for _, instance := range m.In(state).Instances {
 			for _, b := range m.Blocks {
 				if member := m.Keyed(b); member != nil {
-					mv.add(instance, member)
+					mv.add(instance, member, m.Slots > 0)
 				}
 			}
 		}
@@ -36,11 +39,13 @@ func MovesOf(decisions *decide.Decisions, state facts.State) Moves {
 	return mv
 }
 
-func (mv *Moves) add(instance *facts.Instance, b *decide.Member) {
+func (mv *Moves) add(instance *facts.Instance, b *decide.Member, bySlot bool) {
 	keys := b.Group.Keys[instance]
 	for index, key := range keys[:min(len(keys), b.Instances[instance])] {
 		from := instance.Address.Child(address.Step{Name: b.Name, Key: address.Index(index)})
-		mv.keys[from.String()] = key
+		if mv.keys[from.String()], mv.bySlot = key, bySlot; bySlot {
+			mv.keys[from.String()] = strconv.Itoa(index)
+		}
 		if b.Type != "data" {
 			mv.stored = append(mv.stored, from)
 		}
@@ -80,7 +85,7 @@ func (mv *Moves) Write(root *source.Module, edits Edits) {
 			edits.add(file, source.Replace(to.Range(), moved.String()))
 		}
 	}
-	if mv.Len() > 0 {
+	if !mv.bySlot {
 		edits.appendTo(root, MovesFile, mv.blocks())
 	}
 }

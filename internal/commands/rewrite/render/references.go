@@ -76,7 +76,8 @@ func (w *writer) reference(expr hclsyntax.Expression) (text string, ok bool) {
 }
 
 func (w *writer) instanceAt(block *source.Block, index string) string {
-	return fmt.Sprintf("%s[%s[%s]]", block.Name, memberKeys(w, w.Keyed(block)), index)
+	member := w.Keyed(block)
+	return block.Name + "[" + instanceKey(w, member.Group, memberKeys(w, member)+"["+index+"]") + "]"
 }
 
 func (w *writer) inOrder(block *source.Block, after string) string {
@@ -84,7 +85,8 @@ func (w *writer) inOrder(block *source.Block, after string) string {
 	for strings.Contains(after, "[") && strings.Contains(after, key) {
 		key = "instance_" + key
 	}
-	return fmt.Sprintf("[for %[1]s in %s : %s[%[1]s]%[4]s]", key, memberKeys(w, w.Keyed(block)), block.Name, after)
+	member := w.Keyed(block)
+	return fmt.Sprintf("[for %s in %s : %s[%s]%s]", key, memberKeys(w, member), block.Name, instanceKey(w, member.Group, key), after)
 }
 
 // afterSplat returns what a splat takes from each item, such as ".id".

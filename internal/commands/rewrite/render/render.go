@@ -34,6 +34,8 @@ func Source(config *source.Config, decisions *decide.Decisions, provider string)
 			}
 		}
 		requireProvider(m.Module.Module, edits, provider)
+		edits.appendTo(m.Module.Module, "variables.tf", strings.Join(w.variables, "\n"))
+		edits.appendTo(m.Module.Module, MovesFile, staticMoves(m))
 	}
 	return edits
 }
@@ -55,6 +57,9 @@ func (e Edits) add(file *source.File, edits ...source.Edit) {
 
 // appendTo adds blocks at the end of a module's file, which may be a new one.
 func (e Edits) appendTo(m *source.Module, name, blocks string) {
+	if blocks == "" {
+		return
+	}
 	file := &source.File{Path: path.Join(m.Dir, name)}
 	if at := slices.IndexFunc(m.Files, func(f *source.File) bool { return f.Path == file.Path }); at >= 0 {
 		file = m.Files[at]
@@ -68,4 +73,6 @@ type writer struct {
 	*decide.Module
 	names    *names
 	declared map[*decide.Group][]*declaration
+	// variables holds the blocks of the module's new inputs.
+	variables []string
 }

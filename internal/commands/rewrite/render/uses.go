@@ -13,7 +13,7 @@ func useText(w *writer, use decide.Use) string {
 	case decide.Zero:
 		return "0"
 	case decide.Position:
-		return fmt.Sprintf("index(%s, each.key)", keysLocal(w, use.Group))
+		return fmt.Sprintf("index(%s, %s)", keysLocal(w, use.Group), w.ownKey())
 	case decide.Slot:
 		return slotText(w, use)
 	case decide.OwnKey:
@@ -27,12 +27,14 @@ func useText(w *writer, use decide.Use) string {
 // keyText returns an instance's key in the group that a use reads, which may be a factor of its own.
 func keyText(w *writer, use decide.Use) string {
 	switch own := use.In.Group; {
+	case own != use.Group && w.isBySlot():
+		return itemsLocal(w, own) + "[each.value]." + factorColumn(w, own, use.Group)
 	case own != use.Group:
 		return "each.value." + factorColumn(w, own, use.Group)
 	case own.Form == decide.Numbered:
 		return "count.index"
 	}
-	return "each.key"
+	return w.ownKey()
 }
 
 // rowText returns an instance's item together with its columns.
@@ -42,6 +44,8 @@ func rowText(w *writer, use decide.Use) string {
 		return "each.value"
 	case use.Group.ItemsAreKeys:
 		return keyText(w, use)
+	case w.isBySlot():
+		return fmt.Sprintf("%s[index(%s, %s)]", wholeKeyList(w, use.Group), keysLocal(w, use.Group), keyText(w, use))
 	}
 	return itemsLocal(w, use.Group) + "[" + keyText(w, use) + "]"
 }
@@ -71,9 +75,9 @@ func boundText(w *writer, use decide.Use) string {
 }
 
 func slotText(w *writer, use decide.Use) string {
-	key := "each.key"
+	key := w.ownKey()
 	if use.Run > 0 {
-		key = `"` + use.Group.Runs[use.Run].Prefix + `${each.key}"`
+		key = `"` + use.Group.Runs[use.Run].Prefix + "${" + key + `}"`
 	}
 	terms := []string{slotsLocal(w, use.Group) + "[" + key + "]"}
 	for _, addend := range use.Addends {
@@ -88,7 +92,7 @@ func lookupText(w *writer, use decide.Use, item string) string {
 	l := use.Lookup
 	text, after := item, w.afterSplat(l.Splat)
 	if l.Target != nil {
-		text = l.Target.Name + "[" + keyAmong(w, l, item) + "]"
+		text = l.Target.Name + "[" + keyAmong(w, use, item) + "]"
 	}
 	text += after
 	if mayFail := l.Target != nil || !strings.HasPrefix(item, "each."); l.Padding != nil && mayFail {
@@ -106,9 +110,18 @@ func lookupText(w *writer, use decide.Use, item string) string {
 
 // keyAmong returns the key of the instance that a lookup picks. Where a limit leaves
 // the wanted key out, a lookup that wraps around gets the first instance.
-func keyAmong(w *writer, l *decide.Lookup, key string) string {
+func keyAmong(w *writer, use decide.Use, key string) string {
+	l := use.Lookup
 	target := w.Members[l.Target.Block]
-	if target == nil || target.Limit == nil || target.Limit == l.In.Limit || !l.Wraps || l.Choice != nil {
+	switch {
+	case target == nil:
+		return key
+	case w.isBySlot() && use.Kind == decide.OwnKey && target.Group == l.In.Group:
+		return "each.key"
+	case target.Group.Form != decide.Numbered:
+		key = instanceKey(w, target.Group, key)
+	}
+	if target.Limit == nil || target.Limit == l.In.Limit || !l.Wraps || l.Choice != nil {
 		return key
 	}
 	return fmt.Sprintf("contains(%[1]s, %[2]s) ? %[2]s : %[1]s[0]", memberKeys(w, target), key)
