@@ -66,7 +66,7 @@ func (g golden) applied(t *testing.T) *tftest.Workspace {
 			w.Write(file.Name, string(file.Data))
 		}
 	}
-	if strings.Contains(g.file("main.tf"), "\nmodule ") {
+	if strings.Contains("\n"+g.file("main.tf"), "\nmodule ") {
 		w.Run("get")
 	}
 	if first := regexp.MustCompile(`Apply first: (.+)`).FindSubmatch(g.Comment); first != nil {

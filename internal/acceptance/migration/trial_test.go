@@ -47,16 +47,16 @@ func TestTheTrialAlone(t *testing.T) {
 			}
 			root := workflow.Root{
 				Files: run.Disk{}, Say: func(string) {},
-				Terraform: func() (workflow.Terraform, error) { return run.CLI{Program: w.Dir.CLI.Path}, nil },
+				Terraform: func(string, string) (workflow.Terraform, error) { return run.CLI{Program: w.Dir.CLI.Path}, nil },
 			}
 			expectUnchanged(t, w, func() {
 				r, err := workflow.Migrate(t.Context(), root, workflow.MigrateOptions{ProviderSource: workdir.Source, Amend: withoutRefusals})
 				tftest.Check(t, err)
-				if len(r.Left)+len(r.Remarks)+len(r.Proof.Differences) > 0 || !r.NeedsAttention() {
+				if len(r.Left)+len(r.Remarks)+len(r.States[0].Proof.Differences) > 0 || !r.NeedsAttention() {
 					t.Errorf("something else found it: %v", slices.Concat(r.Left, r.Remarks))
 				}
-				if diff := cmp.Diff([]trial.Survivor{want}, r.Trial.Survivors); diff != "" {
-					t.Errorf("survivors (-want +got):\n%s\n%v", diff, r.Trial.Lists)
+				if diff := cmp.Diff([]trial.Survivor{want}, r.States[0].Trial.Survivors); diff != "" {
+					t.Errorf("survivors (-want +got):\n%s\n%v", diff, r.States[0].Trial.Lists)
 				}
 			})
 		})

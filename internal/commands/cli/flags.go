@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -36,28 +37,35 @@ func splitArgs(cmd *cobra.Command) (own, forPlans []string) {
 
 // currentRoot returns the root module in the current folder.
 func currentRoot(cmd *cobra.Command) workflow.Root {
-	return workflow.Root{Files: run.Disk{}, Terraform: func() (workflow.Terraform, error) { return chooseCLI(cmd) }, Say: sayTo(cmd)}
+	in := func(dir, workspace string) (workflow.Terraform, error) { return chooseCLI(cmd, dir, workspace) }
+	return workflow.Root{Files: run.Disk{}, Terraform: in, Say: sayTo(cmd)}
 }
 
-// chooseCLI returns the program that --cli names, or else the one on PATH.
-func chooseCLI(cmd *cobra.Command) (run.CLI, error) {
-	programs := candidateCLIs(cmd)
+// chooseCLI returns the program that --cli names, or else the one on PATH. With no folder and
+// no workspace, it runs in the current ones.
+func chooseCLI(cmd *cobra.Command, dir, workspace string) (cli run.CLI, err error) {
+	programs := candidateCLIs(cmd, dir)
 	if len(programs) == 0 {
 		return run.CLI{}, errors.New("neither terraform nor tofu is on PATH. Name the program with --cli")
 	}
-	return programs[0], nil
+	if cli = programs[0]; workspace != "" {
+		cli = cli.InWorkspace(workspace)
+	}
+	if isPath := filepath.Base(cli.Program) != cli.Program; isPath && dir != "" {
+		cli.Program, err = filepath.Abs(cli.Program)
+	}
+	return cli, err
 }
 
-// candidateCLIs returns the program that --cli names, or else those on PATH, set to
-// run in the current folder.
-func candidateCLIs(cmd *cobra.Command) (clis []run.CLI) {
+// candidateCLIs returns the program that --cli names, or else those on PATH, set to run in a folder.
+func candidateCLIs(cmd *cobra.Command, dir string) (clis []run.CLI) {
 	programs := []string{namedCLI(cmd)}
 	if namedCLI(cmd) == "" {
-		programs = run.Installed(".")
+		programs = run.Installed(dir)
 	}
 	_, forPlans := splitArgs(cmd)
 	for _, program := range programs {
-		clis = append(clis, run.CLI{Program: program, PlanArgs: forPlans})
+		clis = append(clis, run.CLI{Program: program, Dir: dir, PlanArgs: forPlans})
 	}
 	return clis
 }

@@ -67,7 +67,7 @@ func (i input) Show(ctx context.Context, saved []byte) ([]byte, error) {
 		problem = named + " could not show it here"
 	}
 	failures := []error{fmt.Errorf(`it is a saved plan, and %s. Run this in the plan's own folder, or pass the output of "terraform show -json"`, problem)}
-	for _, cli := range candidateCLIs(i.cmd) {
+	for _, cli := range candidateCLIs(i.cmd, "") {
 		shown, err := cli.ShowSaved(ctx, file, saved)
 		if err == nil {
 			return shown, nil

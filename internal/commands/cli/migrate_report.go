@@ -96,28 +96,38 @@ func printVerdicts(cmd *cobra.Command, heading string, verdicts []decide.Verdict
 	}
 }
 
-func printMigration(cmd *cobra.Command, r workflow.MigrateResult) {
+// printMigration reports a migration that was kept. With several roots, an address alone may be ambiguous.
+func printMigration(cmd *cobra.Command, r workflow.MigrateResult, withPlaces bool) {
+	moves, allocators, pending, lists := allStates(r.States)
 	cmd.Printf("Rewrote %s:\n", problem.Count(len(r.Rewritten), "block"))
 	for _, block := range r.Rewritten {
-		cmd.Printf("  %s: %s\n", block.Address, block.Reason)
+		place := ""
+		if withPlaces {
+			place = source.Position(block.At) + ": "
+		}
+		cmd.Printf("  %s%s: %s\n", place, block.Address, block.Reason)
 	}
 	cmd.Printf("\nWrote %s:\n", problem.Count(len(r.Files), "file"))
 	for _, file := range r.Files {
 		cmd.Println("  " + file.Path)
 	}
-	cmd.Printf("\nThe new plan equals the old one, apart from %s and %s.\n",
-		problem.Count(r.Moves.Len(), "move"), problem.Count(len(r.Proof.Allocators), "new allocator"))
-	if len(r.Proof.Pending) > 0 {
-		cmd.Printf("Both plans also change %s:\n", problem.Count(len(r.Proof.Pending), "object"))
-		printSome(cmd, r.Proof.Pending)
+	plans, where := "The new plan equals the old one", ""
+	if len(r.States) > 1 {
+		plans, where = "In each state, the new plan equals the old one", " in each state"
 	}
-	printTrial(cmd, r.Trial.Lists)
+	cmd.Printf("\n%s, apart from %s and %s.\n", plans,
+		problem.Count(moves, "move"), problem.Count(allocators, "new allocator"))
+	if len(pending) > 0 {
+		cmd.Printf("Both plans also change %s:\n", problem.Count(len(pending), "object"))
+		printSome(cmd, pending)
+	}
+	printTrial(cmd, lists)
 	for _, note := range r.Notes {
 		cmd.Println(note)
 	}
 	printUnsettled(cmd, r.Decisions)
 
-	cmd.Printf("\nNext, review the changes and run \"%s apply\". Edit no list before that apply: the allocators take their first values from today's order.\n", filepath.Base(r.Program))
+	cmd.Printf("\nNext, review the changes and run \"%s apply\"%s. Edit no list before that apply: the allocators take their first values from today's order.\n", filepath.Base(r.Program), where)
 }
 
 func printSharedSteps(cmd *cobra.Command, others []string) {

@@ -148,7 +148,7 @@ func rewritten(t *testing.T, files fstest.MapFS, options decide.Options) (outcom
 		return outcome{}, err
 	}
 	edits, moves := render.Source(config, decisions, "example/keyed"), render.MovesOf(decisions, state)
-	moves.Write(config.Root(), edits)
+	moves.Write(config.Root(), config.Root().File(render.MovesFile), edits)
 	return outcome{*decisions, edits.Files()}, nil
 }
 

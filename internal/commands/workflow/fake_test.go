@@ -70,7 +70,7 @@ func release(product run.Product, number string) run.Release {
 func (f *fake) root() workflow.Root {
 	return workflow.Root{
 		Files:     f,
-		Terraform: func() (workflow.Terraform, error) { return f, f.call("find") },
+		Terraform: func(string, string) (workflow.Terraform, error) { return f, f.call("find") },
 		Say:       func(sentence string) { f.said = append(f.said, sentence) },
 	}
 }
@@ -98,6 +98,19 @@ func (f *fake) OtherWorkspaces(context.Context) ([]string, error) {
 	return f.workspaces, f.call("workspaces")
 }
 
+func (f *fake) SelectedWorkspace(context.Context) (string, error) { return "default", nil }
+
+func (f *fake) Unit(context.Context, *run.Edit) (run.Unit, error) {
+	return run.Unit{ModuleDir: "."}, f.call("unit")
+}
+
+func (f *fake) Resolve(name string) (string, error) { return path.Clean(name), nil }
+
+func (f *fake) WithBlocks(blocks map[string][]byte, use func() error) error {
+	f.blocks = blocks
+	return use()
+}
+
 func (f *fake) SourceDir(context.Context) (string, error) { return ".", nil }
 
 func (f *fake) PullState(context.Context) ([]byte, error) {
@@ -108,7 +121,9 @@ func (f *fake) PullState(context.Context) ([]byte, error) {
 func (f *fake) Plan(context.Context) ([]byte, error) { return f.nextPlan("plan") }
 
 func (f *fake) PlanWithBlocks(_ context.Context, blocks map[string][]byte, flags ...string) ([]byte, error) {
-	f.blocks, f.flags = blocks, flags
+	if f.flags = flags; blocks != nil {
+		f.blocks = blocks
+	}
 	return f.nextPlan("plan with blocks")
 }
 

@@ -4,43 +4,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/trial"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
 
-// checkLeftovers refuses the temporary files of a run that was killed.
-func checkLeftovers(config *source.Config) error {
-	var leftovers []string
-	for _, m := range config.Modules {
-		for _, file := range slices.Concat(m.Files, m.Unsupported) {
-			if strings.Contains(path.Base(file.Path), run.TemporaryMark) {
-				leftovers = append(leftovers, file.Path)
-			}
-		}
+// findPendingShifts looks for the blocks whose lists were edited since a state's last apply.
+func (m *migration) findPendingShifts(_ context.Context, s *migratedState) error {
+	before, err := m.shelved(s.before)
+	if err != nil {
+		return err
 	}
-	if len(leftovers) > 0 {
-		return fmt.Errorf("another run is under way, or was killed and left temporary files. If it is over, delete %s", problem.Join(leftovers, problem.Shown))
-	}
-	return nil
-}
-
-// pendingShifts returns the blocks whose lists were edited since a state's last apply.
-func pendingShifts(decisions *decide.Decisions, state facts.State, before *plan.Plan) []string {
 	var rows []proof.Row
-	for _, m := range decisions.Modules {
-		for _, instance := range m.In(state).Instances {
-			for _, g := range m.Groups {
+	for _, module := range m.result.Modules {
+		for _, instance := range module.In(s.facts).Instances {
+			for _, g := range module.Groups {
 				var row proof.Row
 				if g.Form != decide.Numbered {
 					row.Keys = append([]string{}, g.Keys[instance]...)
@@ -52,35 +35,92 @@ func pendingShifts(decisions *decide.Decisions, state facts.State, before *plan.
 			}
 		}
 	}
-	return proof.PendingShifts(before, rows)
+	s.Shifting = proof.PendingShifts(before, rows)
+	return nil
+}
+
+// install runs init in one folder after another, since they may share a cache of providers.
+func (m *migration) install(ctx context.Context) error {
+	for i, s := range m.states {
+		if i > 0 && m.states[i-1].folder == s.folder {
+			continue
+		}
+		m.say(s.folder.name, "Installing the keyed provider.")
+		// With dev_overrides, init fails although the provider is there, so the plan decides.
+		s.folder.installFailure = s.terraform.InstallProviders(ctx, &m.edit)
+		if _, ran := errors.AsType[*run.Failure](s.folder.installFailure); s.folder.installFailure != nil && !ran {
+			return named(s.folder.name, s.folder.installFailure)
+		}
+	}
+	return nil
+}
+
+// prove plans the rewritten configuration, and compares that plan with the one before.
+func (m *migration) prove(ctx context.Context, s *migratedState) error {
+	m.say(s.Name, "Planning the rewritten configuration (plan 3 of 5).")
+	after, name, err := m.planAndShelve(ctx, s)
+	switch failure, ran := errors.AsType[*run.Failure](err); {
+	case ran && s.folder.installFailure != nil && failure.AsksForInit():
+		return fmt.Errorf("the keyed provider could not be installed. %w", s.folder.installFailure)
+	case ran:
+		s.Proof.Differences = []string{"It does not plan. " + failure.Error()}
+		return nil
+	case err != nil:
+		return err
+	}
+	before, err := m.shelved(s.before)
+	if err != nil {
+		return err
+	}
+	s.Proof, err = proof.Compare(before, after, s.Moves.NewAddress)
+	s.proved, s.IsProved = name, err == nil && !s.IsDisproved()
+	return err
 }
 
 // tryNextEdit plans the rewritten configuration without an early item of each list, and without the last.
-func (m *migration) tryNextEdit(ctx context.Context, state facts.State, proved *plan.Plan) (trial.Result, error) {
-	rewritten, err := LoadSource(m.root.Files, ".", func(string) {})
+func (m *migration) tryNextEdit(ctx context.Context, s *migratedState) error {
+	proved, err := m.shelved(s.proved)
 	if err != nil {
-		return trial.Result{}, err
+		return err
 	}
-	t := trial.New(&m.result.Decisions, state, rewritten, proved)
+	// Another state's temporary files may come and go in a module that this one uses.
+	release := m.turns.take(foldersOf(m.config, s), func(string) bool { return false })
+	rewritten, err := m.load(s.folder)
+	if release(); err != nil {
+		return err
+	}
+	t := trial.New(&m.result.Decisions, s.facts, rewritten, proved)
 	if t.IsEmpty() {
-		return trial.Result{Lists: t.Lists}, nil
+		s.Trial, s.IsTried = trial.Result{Lists: t.Lists}, true
+		return nil
 	}
-	m.root.Say("Trying the next edit, without an early item of each list (plan 4 of 5).")
-	early, err := m.planWithout(ctx, t, trial.Early)
+	m.say(s.Name, "Trying the next edit, without an early item of each list (plan 4 of 5).")
+	early, err := m.planWithout(ctx, s, t, trial.Early)
 	if err != nil {
-		return trial.Result{}, err
+		return err
 	}
-	m.root.Say("Trying it without the last item (plan 5 of 5).")
-	last, err := m.planWithout(ctx, t, trial.Last)
+	m.say(s.Name, "Trying it without the last item (plan 5 of 5).")
+	last, err := m.planWithout(ctx, s, t, trial.Last)
 	if err != nil {
-		return trial.Result{}, err
+		return err
 	}
-	return t.Judge(early, last), nil
+	s.Trial, s.IsTried = t.Judge(early, last), true
+	return nil
 }
 
-func (m *migration) planWithout(ctx context.Context, t *trial.Trial, drop trial.Drop) (outcome trial.Outcome, err error) {
+func (m *migration) planWithout(ctx context.Context, s *migratedState, t *trial.Trial, drop trial.Drop) (outcome trial.Outcome, err error) {
 	overrides, variables := t.Edit(drop)
-	shown, err := m.terraform.PlanWithEdit(ctx, overrides, variables)
+	root, fromRoot := s.folder.module.Dir, map[string][]byte{}
+	for dir, content := range overrides {
+		if dir, err = run.Between(root, dir); err != nil {
+			return outcome, err
+		}
+		fromRoot[dir] = content
+	}
+	// A unit plans in a copy of its own.
+	defer m.turns.take(foldersOf(m.config, s), func(dir string) bool { return s.folder.unit == nil && (dir == root || overrides[dir] != nil) })()
+
+	shown, err := s.terraform.PlanWithEdit(ctx, fromRoot, variables)
 	if failure, ran := errors.AsType[*run.Failure](err); ran {
 		outcome.Errors = failure.Error()
 	} else if err != nil {
@@ -90,4 +130,15 @@ func (m *migration) planWithout(ctx context.Context, t *trial.Trial, drop trial.
 		return outcome, cantRead("the plan", err)
 	}
 	return outcome, nil
+}
+
+// foldersOf returns the folders of the modules that a state's plans read, each once.
+func foldersOf(config *source.Config, s *migratedState) (dirs []string) {
+	seen := map[string]bool{}
+	for _, scope := range config.Scopes {
+		if scope.Root() == s.folder.module && !seen[scope.Dir] {
+			seen[scope.Dir], dirs = true, append(dirs, scope.Dir)
+		}
+	}
+	return dirs
 }

@@ -69,7 +69,7 @@ func (f *fake) migrate(t *testing.T, options decide.Options) (workflow.MigrateRe
 func (f *fake) expectMigrated(t *testing.T, r workflow.MigrateResult, err error) {
 	t.Helper()
 	expectError(t, err, "")
-	expect(t, "differences", r.Proof.Differences, nil)
+	expect(t, "differences", r.States[0].Proof.Differences, nil)
 	expect(t, "restored", r.Restored, false)
 	expect(t, "moved blocks", strings.Count(f.contents()["moved.tf"], "moved {"), 2)
 	expect(t, "the lock file", f.contents()[lockFile], "keyed")
@@ -94,7 +94,7 @@ func TestMigrate(t *testing.T) {
 		"Trying the next edit, without an early item of each list (plan 4 of 5).", "Trying it without the last item (plan 5 of 5).",
 	})
 	expect(t, "the trial's variables", f.variables, []string{"names = [\"b\"]\n", "names = [\"a\"]\n"})
-	expect(t, "the trial", r.Trial, trial.Result{Lists: []trial.List{{Name: "var.names"}}})
+	expect(t, "the trial", r.States[0].Trial, trial.Result{Lists: []trial.List{{Name: "var.names"}}})
 	expect(t, "the probe is in the root module", strings.Contains(string(f.blocks["."]), "keyed_migrate_probe"), true)
 	expect(t, "the probe's flags", f.flags, []string{"-refresh=false"})
 }
@@ -242,7 +242,7 @@ func TestMigrateRestoresEveryFile(t *testing.T) {
 			before := f.contents()
 			r, err := f.migrate(t, decide.Options{})
 			expectError(t, err, c.error)
-			expect(t, "differences", strings.Join(r.Proof.Differences, "\n"), c.difference)
+			expect(t, "differences", strings.Join(r.States[0].Proof.Differences, "\n"), c.difference)
 			expect(t, "attention", r.NeedsAttention(), c.difference != "")
 			expect(t, "had written", slices.Contains(f.calls, "write main.tf"), true)
 			expect(t, "restored", r.Restored, true)
@@ -257,7 +257,7 @@ func TestMigrateRestoresWhatItCan(t *testing.T) {
 	r, err := f.migrate(t, decide.Options{})
 	expectError(t, err, "some files could not be restored. Restore them from version control: read-only")
 	expect(t, "restored", r.Restored, false)
-	expect(t, "differences", len(r.Proof.Differences), 1)
+	expect(t, "differences", len(r.States[0].Proof.Differences), 1)
 	delete(f.MapFS, "moved.tf")
 	expect(t, "the other files", f.contents(), map[string]string{"main.tf": countedDisks})
 }
@@ -267,7 +267,7 @@ func TestMigrateRefusesAPendingShift(t *testing.T) {
 	f.plans[0] = shows(t, plantest.Of(plantest.Keep("x.disk[0]", diskA), plantest.Replace("x.disk[1]", diskC, diskB), plantest.Delete("x.disk[2]", diskB)))
 	r, err := f.migrate(t, decide.Options{})
 	expectError(t, err, "")
-	expect(t, "shifting", r.Shifting, []string{"x.disk"})
+	expect(t, "shifting", r.States[0].Shifting, []string{"x.disk"})
 	expect(t, "attention", r.NeedsAttention(), true)
 	f.expectNothingWritten(t, r)
 }
@@ -303,7 +303,7 @@ func TestMigrateJudgesTheTrial(t *testing.T) {
 			before := f.contents()
 			r, err := f.migrate(t, decide.Options{})
 			expectError(t, err, "")
-			expect(t, "the trial", r.Trial, c.want)
+			expect(t, "the trial", r.States[0].Trial, c.want)
 			survived := len(c.want.Survivors) > 0
 			expect(t, "attention", r.NeedsAttention(), survived)
 			expect(t, "the files are as they were", maps.Equal(f.contents(), before), survived)

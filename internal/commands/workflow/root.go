@@ -12,7 +12,8 @@ type Root struct {
 	Files Files
 	// Terraform finds the CLI. It is called only once a plan is needed, so that
 	// what needs none works with no CLI installed.
-	Terraform func() (Terraform, error)
+	// An empty folder or workspace is the current one.
+	Terraform func(dir, workspace string) (Terraform, error)
 	// Say tells the user at once, as before a slow step.
 	Say func(sentence string)
 }
@@ -25,6 +26,7 @@ type Root struct {
 type Terraform interface {
 	Name() string
 	Release(ctx context.Context) (run.Release, error)
+	SelectedWorkspace(ctx context.Context) (string, error)
 	OtherWorkspaces(ctx context.Context) ([]string, error)
 	SourceDir(ctx context.Context) (string, error)
 	PullState(ctx context.Context) ([]byte, error)
@@ -35,12 +37,15 @@ type Terraform interface {
 	PlanWithState(ctx context.Context, state []byte) ([]byte, error)
 
 	InstallProviders(ctx context.Context, edit *run.Edit) error
+	Unit(ctx context.Context, edit *run.Edit) (run.Unit, error)
 }
 
 // Files is the source that migrate reads and edits. [run.Disk] is the real one, and
 // documents each method.
 type Files interface {
 	source.FS
+	source.LinkedFS
+	WithBlocks(blocks map[string][]byte, use func() error) error
 	IsOutside(dir, name string) (bool, error)
 	Write(edit *run.Edit, name string, before, after []byte) error
 }

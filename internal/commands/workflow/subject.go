@@ -42,7 +42,7 @@ func ReadPlan(ctx context.Context, in PlanInput) (Subject, error) {
 
 // MakePlan plans the root module. A plan that fails part way is still of use.
 func MakePlan(ctx context.Context, root Root) (Subject, error) {
-	terraform, err := root.Terraform()
+	terraform, err := root.Terraform("", "")
 	if err != nil {
 		return Subject{}, cantRehearse(err)
 	}

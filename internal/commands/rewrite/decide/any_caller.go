@@ -5,6 +5,7 @@ package decide
 // the rules that differ.
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -46,6 +47,18 @@ func limitForAnyCaller(f *folder, g *Group) {
 		g.Limit = &Limit{Size: g.Count.Size}
 		if len(g.Users) > len(g.Members) {
 			f.leaveGroup(g, "a factor of its count need not be the length of %s", f.Describe(g.List))
+		}
+	}
+}
+
+// ExtraKey is the format of the keys of a group's instances beyond the end of its key list.
+const ExtraKey = "extra %d"
+
+// padKeys gives a key to each of those instances.
+func padKeys(f *folder, g *Group) {
+	for _, i := range f.Instances {
+		for extra := range max(0, f.size(i, g)-len(g.Keys[i])) {
+			g.Keys[i] = append(g.Keys[i], fmt.Sprintf(ExtraKey, extra))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -219,8 +220,8 @@ func keysOf(v facts.Values, list hclsyntax.Expression, keyText string) (map[*fac
 	for _, instance := range v.Instances {
 		keys, err := collection.OrderedKeys(cty.TupleVal(v.Items(instance, list)), key)
 		switch {
-		case err != nil && len(instance.Address) > 0:
-			return nil, fmt.Errorf("in %s: %w", instance.Address, err)
+		case err != nil && (len(instance.Address) > 0 || instance.State != ""):
+			return nil, fmt.Errorf("in %s: %w", strings.Trim(instance.State+", "+instance.Address.String(), ", "), err)
 		case err != nil:
 			return nil, err
 		case !keys.IsKnown() || !v.Value(instance, list).IsKnown():
@@ -240,6 +241,9 @@ func readKeys(f *folder, g *Group, chosen bool, lists []hclsyntax.Expression) {
 	case err == nil:
 		for i, keys := range g.Keys {
 			g.Keys[i] = keys[:min(len(keys), max(0, f.size(i, g)))]
+		}
+		if f.isForAnyCaller() {
+			padKeys(f, g)
 		}
 	case errors.Is(err, errUnknownKeys):
 		f.leaveGroup(g, "in %s, %s", name, err)

@@ -38,9 +38,6 @@ type Selection struct {
 func (o Options) Select(config *source.Config) (Selection, error) {
 	s := Selection{o, map[*source.Block]bool{}, map[*source.Block]string{}}
 	var problems problem.List
-	if o.Slots < 0 || o.Slots > MostSlots {
-		problems.Addf("--slots", "--slots is %d, but must be from 1 to %d", o.Slots, MostSlots)
-	}
 	find := func(flag, text string) []*source.Block {
 		blocks := blocksAt(config, text)
 		if len(blocks) == 0 {

@@ -25,6 +25,8 @@ type List struct {
 	// written there. A holder is nil if they are in no variable and no local.
 	Orders  []position.Order
 	Holders []*Holder
+	// Roots gives the root module from which each of those calls is reached.
+	Roots []*source.Module
 }
 
 // SameOrder reports whether two lists of a module correspond item by item, by construction.
@@ -89,6 +91,7 @@ func (r reader) describeLists(m *Module) {
 			l.Origins, l.From = append(l.Origins, origin), append(l.From, shape.From...)
 			l.Sorted, l.Cut, l.Read, l.Ephemeral = l.Sorted || shape.Sorted, l.Cut || shape.Cut, l.Read || origin.Read, l.Ephemeral || origin.Ephemeral
 			l.Fixed, l.Positional, l.IsSet = l.Fixed && shape.Fixed, l.Positional || shape.Positional, l.IsSet || shape.Kind == position.Set
+			l.Roots = append(l.Roots, s.Root())
 			l.Orders, l.Holders = append(l.Orders, shape.Order), append(l.Holders, r.holder(s, expr, shape.Order, source.MaxDepth))
 		}
 		m.Lists[m.Identity(expr)] = l

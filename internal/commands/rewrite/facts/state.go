@@ -15,6 +15,7 @@ import (
 
 // State is what the plans of one state show. It holds no plan.
 type State struct {
+	Root      *source.Module
 	Instances []*Instance
 	// SensitivePaths gives, for a block's address, where any of its instances is sensitive.
 	SensitivePaths map[string][]string
@@ -24,6 +25,8 @@ type State struct {
 
 // Instance is what a probe showed in one instance of a module.
 type Instance struct {
+	// State is the name of its state, if that has one.
+	State string
 	// Dir is the module's folder. Address is empty for the root module.
 	Dir     string
 	Address address.Address
@@ -34,8 +37,8 @@ type Instance struct {
 }
 
 // ReadState takes the facts from a plan of the configuration as it is, and one with the probes in it.
-func ReadState(root *source.Module, before, probed *plan.Plan) State {
-	s := State{SensitivePaths: map[string][]string{}, SensitiveTexts: map[string]bool{}}
+func ReadState(name string, root *source.Module, before, probed *plan.Plan) State {
+	s := State{Root: root, SensitivePaths: map[string][]string{}, SensitiveTexts: map[string]bool{}}
 	for _, x := range before.Instances {
 		paths, texts := x.SensitiveParts()
 		for _, path := range paths {
@@ -51,7 +54,7 @@ func ReadState(root *source.Module, before, probed *plan.Plan) State {
 		if x.Step.Name != "terraform_data."+probeName {
 			continue
 		}
-		instance := &Instance{dirOf(root, x), x.Module.Path, map[string]cty.Value{}, map[string]bool{}}
+		instance := &Instance{name, dirOf(root, x), x.Module.Path, map[string]cty.Value{}, map[string]bool{}}
 		_, planned := x.Objects()
 		if input := value.Attribute(planned, "input"); input.Type().IsObjectType() {
 			for identity, v := range input.AsValueMap() {

@@ -43,8 +43,8 @@ func keysBySlot(w *writer, b *decide.Member) string {
 // key list are numbered from that end.
 func paddedKeys(w *writer, g *decide.Group) string {
 	size := w.short(g, g.Limit.Size, noun(g)+"_count", g.Conditions, "0")
-	return fmt.Sprintf("(\n%[1]s > 0\n? slice(concat(provider::keyed::ordered_keys(%[2]s, %[3]s), formatlist(\"extra %%d\", range(%[4]d))), 0, %[1]s)\n: []\n)",
-		size, wholeKeyList(w, g), address.Quote(g.Key), decide.MostSlots)
+	return fmt.Sprintf("(\n%[1]s > 0\n? slice(concat(provider::keyed::ordered_keys(%[2]s, %[3]s), formatlist(%[5]q, range(%[4]d))), 0, %[1]s)\n: []\n)",
+		size, wholeKeyList(w, g), address.Quote(g.Key), decide.MostSlots, decide.ExtraKey)
 }
 
 // slotChecks returns the lifecycle block of the allocator that gives a group's instances their keys.

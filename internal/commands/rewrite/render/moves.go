@@ -1,6 +1,7 @@
 package render
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,6 +53,22 @@ func (mv *Moves) add(instance *facts.Instance, b *decide.Member, bySlot bool) {
 	}
 }
 
+// Equal reports whether two states get the same moves.
+func (mv *Moves) Equal(other Moves) bool { return maps.Equal(mv.keys, other.keys) }
+
+// Join adds the moves of another state, which must give no address another key.
+func (mv *Moves) Join(other Moves) {
+	for _, from := range other.stored {
+		if _, known := mv.keys[from.String()]; !known {
+			mv.stored = append(mv.stored, from)
+		}
+	}
+	if mv.bySlot = mv.bySlot || other.bySlot; mv.keys == nil {
+		mv.keys = map[string]string{}
+	}
+	maps.Copy(mv.keys, other.keys)
+}
+
 // Len returns the number of moved blocks.
 func (mv *Moves) Len() int { return len(mv.stored) }
 
@@ -77,8 +94,8 @@ func (mv *Moves) blocks() string {
 	return strings.Join(blocks, "\n")
 }
 
-// Write adds the moves to a root module's moved.tf, and gives its import blocks the new addresses.
-func (mv *Moves) Write(root *source.Module, edits Edits) {
+// Write adds the moves to a file, and gives the root module's import blocks the new addresses.
+func (mv *Moves) Write(root *source.Module, file *source.File, edits Edits) {
 	for file, to := range facts.ImportTargets(root) {
 		old := address.FromTraversal(source.Traversal(to))
 		if moved := mv.NewAddress(old); !slices.Equal(moved, old) {
@@ -86,6 +103,6 @@ func (mv *Moves) Write(root *source.Module, edits Edits) {
 		}
 	}
 	if !mv.bySlot {
-		edits.appendTo(root, MovesFile, mv.blocks())
+		edits.appendTo(file, mv.blocks())
 	}
 }

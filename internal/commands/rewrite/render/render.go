@@ -4,7 +4,6 @@
 package render
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -34,8 +33,8 @@ func Source(config *source.Config, decisions *decide.Decisions, provider string)
 			}
 		}
 		requireProvider(m.Module.Module, edits, provider)
-		edits.appendTo(m.Module.Module, "variables.tf", strings.Join(w.variables, "\n"))
-		edits.appendTo(m.Module.Module, MovesFile, staticMoves(m))
+		edits.appendTo(m.File("variables.tf"), strings.Join(w.variables, "\n"))
+		edits.appendTo(m.File(MovesFile), staticMoves(m))
 	}
 	return edits
 }
@@ -55,16 +54,11 @@ func (e Edits) add(file *source.File, edits ...source.Edit) {
 	}
 }
 
-// appendTo adds blocks at the end of a module's file, which may be a new one.
-func (e Edits) appendTo(m *source.Module, name, blocks string) {
-	if blocks == "" {
-		return
+// appendTo adds any blocks at the end of a file, which may be a new one.
+func (e Edits) appendTo(file *source.File, blocks string) {
+	if blocks != "" {
+		e.add(file, file.Append(blocks))
 	}
-	file := &source.File{Path: path.Join(m.Dir, name)}
-	if at := slices.IndexFunc(m.Files, func(f *source.File) bool { return f.Path == file.Path }); at >= 0 {
-		file = m.Files[at]
-	}
-	e.add(file, file.Append(blocks))
 }
 
 // writer spells the decisions about one module. A local or an allocator is declared when it

@@ -55,7 +55,7 @@ func addRequirement(m *source.Module, edits Edits, r facts.Requirement, provider
 	switch {
 	case r.Declared:
 	case r.File == nil:
-		edits.appendTo(m, "versions.tf", "terraform {\n"+providers+"}\n")
+		edits.appendTo(m.File("versions.tf"), "terraform {\n"+providers+"}\n")
 	case r.Block == nil:
 		edits.add(r.File, r.File.Append("terraform {\n"+providers+"}\n"))
 	case r.Providers == nil:

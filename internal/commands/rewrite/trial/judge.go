@@ -2,6 +2,7 @@ package trial
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -176,8 +177,10 @@ func (t *Trial) failedPicks(printed string) (survivors []Survivor) {
 
 // blockAt returns the block and the argument that hold a line, if any do.
 func (t *Trial) blockAt(at hcl.Range) (address, argument string) {
+	// The CLI names a file as the root module sees it.
+	name := path.Join(t.rewritten.Root().Dir, at.Filename)
 	holds := func(r hcl.Range) bool {
-		return r.Filename == at.Filename && r.Start.Line <= at.Start.Line && at.Start.Line <= r.End.Line
+		return r.Filename == name && r.Start.Line <= at.Start.Line && at.Start.Line <= r.End.Line
 	}
 	for _, s := range t.rewritten.Scopes {
 		for _, b := range s.Blocks {

@@ -74,7 +74,7 @@ func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*b
 	lists, untried := []hclsyntax.Expression{g.List}, ""
 	for _, b := range g.Bindings {
 		switch {
-		case b.Kind != decide.Column && b.Kind != decide.SideMap:
+		case !b.IsParallel():
 		case b.Target != nil && b.Target.List != nil:
 			lists = append(lists, b.Target.List)
 		case b.Target == nil && len(v.AllItems(b.List())) > 0:
@@ -87,7 +87,15 @@ func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*b
 	case g.Limit != nil && len(g.Count.Lengths(v.Module.Module)) == 0:
 		untried = v.Describe(g.Limit.Size) + " says how many of its items are in use"
 	}
-	for call := range v.List(g.List).Holders {
+	for _, list := range lists[1:] {
+		if v.InAny(func(i *facts.Instance) bool { return !dropAlike(len(v.Items(i, g.List)), len(v.Items(i, list))) }) {
+			untried = cmp.Or(untried, v.Name(list)+" has another length")
+		}
+	}
+	for call, root := range v.List(g.List).Roots {
+		if root != state.Root {
+			continue
+		}
 		b := &bundle{names: []string{strings.TrimPrefix(v.Address+"."+v.Describe(g.List), ".")}, untried: untried}
 		for _, list := range lists {
 			if h, found := locate(v.List(list).Holders[call], state); !found {
@@ -99,6 +107,11 @@ func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*b
 		bundles = append(bundles, b)
 	}
 	return bundles
+}
+
+// dropAlike reports whether two parallel lists would lose the same early item.
+func dropAlike(keys, other int) bool {
+	return keys < 2 || other == 0 || Early.index(keys) == Early.index(other)
 }
 
 func locate(h *facts.Holder, state facts.State) (holder, bool) {

@@ -2,6 +2,8 @@ package run
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -103,7 +105,13 @@ func (c CLI) variablesIf(ctx context.Context, accepts func(Release) bool) ([]str
 	if release, err := c.Release(ctx); err != nil || !accepts(release) {
 		return nil, err
 	}
-	return variables, nil
+	// It is for the plan to report a missing file. A workspace that is empty needs none.
+	engine, err := c.engine(ctx)
+	return slices.DeleteFunc(variables, func(arg string) bool {
+		file, isFile := strings.CutPrefix(arg, "-var-file=")
+		_, err := os.Stat(engine.path(file))
+		return isFile && errors.Is(err, fs.ErrNotExist)
+	}), err
 }
 
 // keyArgs returns the variables that show, init and state need.

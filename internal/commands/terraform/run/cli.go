@@ -34,6 +34,14 @@ func (c CLI) Name() string {
 	return c.Program
 }
 
+// path returns a file's path as it is seen from here, given as the program sees it.
+func (c CLI) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(c.Dir, name)
+}
+
 // Installed returns those of terraform and tofu that are on PATH. The one that
 // initialised the folder comes first, and otherwise terraform.
 func Installed(dir string) []string {

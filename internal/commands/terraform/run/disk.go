@@ -39,6 +39,12 @@ func (Disk) Write(edit *Edit, name string, before, after []byte) error {
 	return nil
 }
 
+// WithBlocks calls use while there are more blocks in some modules, given as folder → blocks.
+func (Disk) WithBlocks(blocks map[string][]byte, use func() error) error {
+	_, err := withFiles(blocks, TemporaryMark+"*.tf", func() ([]byte, error) { return nil, use() })
+	return err
+}
+
 // surviveClosedPipes keeps a closed pipe from ending the program before it has
 // restored the files.
 var surviveClosedPipes = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) })

@@ -126,10 +126,15 @@ func (c CLI) InstallProviders(ctx context.Context, edit *Edit) error {
 	if err != nil {
 		return err
 	}
-	args := append([]string{"init", "-get=false", "-input=false", "-no-color"}, keys...)
-	// With this flag OpenTofu still reads the state, but without the key that decrypts it.
-	if release.Product != OpenTofu {
-		args = append(args, "-backend=false")
+	args := append([]string{"init", "-input=false", "-no-color"}, keys...)
+	switch {
+	case c.IsTerragrunt():
+		// It would run a whole init anyway, whenever the source has changed.
+	case release.Product == OpenTofu:
+		// With -backend=false, OpenTofu still reads the state, but without the key that decrypts it.
+		args = append(args, "-get=false")
+	default:
+		args = append(args, "-get=false", "-backend=false")
 	}
 	_, err = c.Run(ctx, args...)
 	return err

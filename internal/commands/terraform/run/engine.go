@@ -15,14 +15,15 @@ import (
 // own log prefix before the engine's output. Other programs ignore them.
 var terragruntSettings = []string{"TG_NON_INTERACTIVE=true", "TG_TF_FORWARD_STDOUT=true"}
 
-func (c CLI) isTerragrunt() bool {
+// IsTerragrunt reports whether the program is Terragrunt.
+func (c CLI) IsTerragrunt() bool {
 	return strings.HasPrefix(filepath.Base(c.Program), "terragrunt")
 }
 
 // engine returns the terraform or tofu behind c, in the folder where it runs.
 // Terragrunt runs it in a copy of the module, within its cache.
 func (c CLI) engine(ctx context.Context) (CLI, error) {
-	if !c.isTerragrunt() {
+	if !c.IsTerragrunt() {
 		return c, nil
 	}
 	printed, err := c.Run(ctx, "info", "print")
@@ -48,7 +49,7 @@ func (c CLI) SourceDir(ctx context.Context) (string, error) {
 
 // forwarded returns a command for which Terragrunt has no shortcut, in the form that c takes.
 func (c CLI) forwarded(args ...string) []string {
-	if c.isTerragrunt() {
+	if c.IsTerragrunt() {
 		return append([]string{"run", "--"}, args...)
 	}
 	return args
@@ -60,7 +61,7 @@ func (c CLI) forwarded(args ...string) []string {
 // Terragrunt also runs the engine in the units that this one depends on, and those need
 // their own data folders. So it gets a script that tells them apart by the marker.
 func (c CLI) withDataDir(dataDir string, engine CLI, marker, scratch string) (CLI, error) {
-	if !c.isTerragrunt() {
+	if !c.IsTerragrunt() {
 		c.env = append(slices.Clip(c.env), "TF_DATA_DIR="+dataDir)
 		return c, nil
 	}

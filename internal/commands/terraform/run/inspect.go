@@ -2,10 +2,8 @@ package run
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 )
@@ -54,28 +52,3 @@ func (c CLI) Release(ctx context.Context) (Release, error) {
 	v, err := version.NewVersion(string(match[2]))
 	return Release{Product(match[1]), v}, err
 }
-
-// OtherWorkspaces returns the backend's workspaces, but for the selected one.
-func (c CLI) OtherWorkspaces(ctx context.Context) (others []string, err error) {
-	// Terraform refuses variables here, and OpenTofu may need them.
-	keys, err := c.variablesIf(ctx, func(r Release) bool { return r.Product == OpenTofu && r.readsVariablesEarly() })
-	if err != nil {
-		return nil, err
-	}
-	printed, err := c.Run(ctx, append(c.forwarded("workspace", "list", "-no-color"), keys...)...)
-	if failure, ok := errors.AsType[*Failure](err); ok && strings.Contains(failure.Stderr, "workspaces not supported") {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	// The selected one has "*" in the margin. Any warnings follow a blank line.
-	for _, match := range workspaceLine.FindAllStringSubmatch(workspaceList.FindString(string(printed)), -1) {
-		others = append(others, match[1])
-	}
-	return others, nil
-}
-
-var (
-	workspaceList = regexp.MustCompile(`(?m)(^[ *] \S+\r?\n)+`)
-	workspaceLine = regexp.MustCompile(`(?m)^  (\S+)`)
-)

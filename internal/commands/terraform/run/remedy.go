@@ -28,14 +28,16 @@ func (c CLI) PlanWithBlocks(ctx context.Context, blocks map[string][]byte, flags
 	if err != nil {
 		return nil, err
 	}
-	plan := func(string) ([]byte, error) { return c.Plan(ctx) }
-	for dir, content := range blocks {
-		inner := plan
-		plan = func(string) ([]byte, error) {
-			return withFile(filepath.Join(engine.Dir, dir), TemporaryMark+"*.tf", content, inner)
-		}
+	return withFiles(engine.within(blocks), TemporaryMark+"*.tf", func() ([]byte, error) { return c.Plan(ctx) })
+}
+
+// within returns folder → content with each folder as it is seen from here.
+func (c CLI) within(contents map[string][]byte) map[string][]byte {
+	seen := make(map[string][]byte, len(contents))
+	for dir, content := range contents {
+		seen[c.path(dir)] = content
 	}
-	return plan("")
+	return seen
 }
 
 // PlanWithState is [CLI.Plan] against another state, which it keeps in a
@@ -129,4 +131,15 @@ func withFile(dir, pattern string, content []byte, use func(file string) ([]byte
 		return nil, err
 	}
 	return use(file.Name())
+}
+
+// withFiles is [withFile] for several folders, given as folder → content.
+func withFiles(contents map[string][]byte, pattern string, use func() ([]byte, error)) ([]byte, error) {
+	for dir, content := range contents {
+		inner := use
+		use = func() ([]byte, error) {
+			return withFile(dir, pattern, content, func(string) ([]byte, error) { return inner() })
+		}
+	}
+	return use()
 }

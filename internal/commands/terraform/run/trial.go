@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -28,14 +27,9 @@ func (c CLI) PlanWithEdit(ctx context.Context, overrides map[string][]byte, vari
 	return withFile(os.TempDir(), "keyed-*.tfvars", variables, func(file string) ([]byte, error) {
 		// Only the plan gets the file, since a command such as show would refuse the flag.
 		c.lastPlanArgs = []string{"-refresh=false", "-var-file=" + file}
-		plan := func(string) ([]byte, error) { return c.Plan(ctx) }
-		for dir, content := range overrides {
-			inner := plan
-			plan = func(string) ([]byte, error) {
-				// Override files apply in the order of their names, so this one comes last.
-				return withFile(filepath.Join(engine.Dir, dir), "zzz_"+TemporaryMark+"*_override.tf", content, inner)
-			}
-		}
-		return withFile(engine.Dir, TemporaryMark+"*.tf", []byte(trialLatch), plan)
+		return withFile(engine.Dir, TemporaryMark+"*.tf", []byte(trialLatch), func(string) ([]byte, error) {
+			// Override files apply in the order of their names, so these come last.
+			return withFiles(engine.within(overrides), "zzz_"+TemporaryMark+"*_override.tf", func() ([]byte, error) { return c.Plan(ctx) })
+		})
 	})
 }

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"strings"
 
@@ -110,6 +112,11 @@ func (m *Module) UnsupportedFileWith(name string) (file string) {
 		}
 	}
 	return file
+}
+
+// File returns the module's file of a name. One that is not there yet has no content.
+func (m *Module) File(name string) *File {
+	return cmp.Or(m.files[path.Join(m.Dir, name)], &File{Path: path.Join(m.Dir, name)})
 }
 
 // Output returns the value of an output, or nil.

@@ -179,6 +179,14 @@ func (r *Reader) resolve(name string) string {
 	return name
 }
 
+// Root returns the root module from which the scope is reached.
+func (s *Scope) Root() *Module {
+	for s.Parent != nil {
+		s = s.Parent
+	}
+	return s.Module
+}
+
 // AddressOf returns the address of one of the scope's blocks, without keys.
 func (s *Scope) AddressOf(b *Block) string {
 	if s.Parent == nil {

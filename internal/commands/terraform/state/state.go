@@ -88,6 +88,26 @@ func (r resource) path(instance members) address.Address {
 	return r.module.Child(step)
 }
 
+// Addresses returns those of the objects in a state as "terraform state pull" prints it, which
+// is nothing where there is no state yet.
+func Addresses(text []byte) (addresses []address.Address, err error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, nil
+	}
+	s, err := Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range s.resources {
+		for _, instance := range r.instances {
+			if r.managed {
+				addresses = append(addresses, r.path(instance))
+			}
+		}
+	}
+	return addresses, nil
+}
+
 // Apply returns the JSON of the state with the edit made and the serial raised.
 // It changes s.
 func (s *State) Apply(e Edit) ([]byte, error) {
