@@ -108,7 +108,7 @@ terraform {
 `)
 	const key = "-var=passphrase=correct horse battery staple"
 	w.Apply(key)
-	withMirror(t, w)
+	w.UseMirror()
 	tftest.ExpectPhrases(t, w.Migrate(0, "--", key), "A trial edit dropped an item from var.names")
 	w.Plan(key).Expect(tftest.Actions{"keyed_slots.name": tftest.Create})
 }

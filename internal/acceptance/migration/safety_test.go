@@ -109,22 +109,11 @@ func TestOldCLI(t *testing.T) {
 	expectUnchanged(t, w, func() { tftest.ExpectPhrases(t, w.Migrate(1, "--cli", old), "is too old", "or later") })
 }
 
-// withMirror makes init install the provider, as it does for users.
-func withMirror(t *testing.T, w *tftest.Workspace) (mirror string) {
-	t.Helper()
-	mirror = t.TempDir()
-	dir := filepath.Join(mirror, w.Dir.CLI.Registry(), workdir.Source, "0.1.0", toolchain.Platform)
-	tftest.Check(t, os.MkdirAll(dir, 0o750))
-	tftest.Check(t, os.Symlink(tftest.Binary(t), filepath.Join(dir, "terraform-provider-keyed_v0.1.0")))
-	tftest.Check(t, w.Dir.Configure(fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror)))
-	return mirror
-}
-
 func TestInstallingAndInterrupts(t *testing.T) {
 	tftest.Needs(t, toolchain.Functions)
 	t.Parallel()
 	w := liveUsers(t)
-	mirror := withMirror(t, w)
+	mirror := w.UseMirror()
 	w.Write(".terraform.lock.hcl", "# As it was.\n")
 
 	// The first interrupt comes while the probe is in place, the second once init has locked the

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -88,6 +89,22 @@ func (w *Workspace) Fork(t testing.TB) *Workspace {
 	dir, err := w.Dir.Copy(t.TempDir())
 	Check(t, err)
 	return &Workspace{dir, t}
+}
+
+// In returns the root module in one of w's folders, which has w's settings for the CLI.
+func (w *Workspace) In(folder string) *Workspace {
+	return &Workspace{w.Dir.In(folder), w.t}
+}
+
+// UseMirror makes init install the provider, as it does for users. It returns the mirror's folder.
+func (w *Workspace) UseMirror() (mirror string) {
+	w.t.Helper()
+	mirror = w.t.TempDir()
+	dir := filepath.Join(mirror, w.Dir.CLI.Registry(), workdir.Source, "0.1.0", toolchain.Platform)
+	Check(w.t, os.MkdirAll(dir, 0o750))
+	Check(w.t, os.Symlink(Binary(w.t), filepath.Join(dir, "terraform-provider-keyed_v0.1.0")))
+	Check(w.t, w.Dir.Configure(fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror)))
+	return mirror
 }
 
 // UseTLS has the CLI speak to providers over TLS, as it does for users.

@@ -46,6 +46,12 @@ func (d *Dir) Copy(path string) (*Dir, error) {
 	return &Dir{path, d.CLI, slices.Clone(d.Env), maps.Clone(d.variables)}, os.CopyFS(path, os.DirFS(d.Path))
 }
 
+// In returns one of d's folders, in which the CLI has d's configuration file.
+func (d *Dir) In(folder string) *Dir {
+	env := append([]string{"TF_CLI_CONFIG_FILE=" + filepath.Join(d.Path, cliConfig)}, d.Env...)
+	return &Dir{filepath.Join(d.Path, folder), d.CLI, env, map[string]string{}}
+}
+
 const cliConfig = "cli.tfrc"
 
 // Configure replaces the CLI's configuration file.

@@ -103,9 +103,10 @@ func classify(f *folder, g *Group, b *Binding) {
 		leaveUsers(f, b, "%s has items for only its first instances, so they would still shift")
 	case list.Positional && b.Target == nil:
 		leaveUsers(f, b, "the items of %s are calculated from their positions, so they would still shift")
-	case !rotate && lengths.unequal && !lengths.shorter && (parallel || (b.Direct && lengths.equal)) && g.Form == Keyed &&
-		goesWith(list, f.List(g.List)) && !isPlaceable(f, g, b, false):
-		// It is parallel in one state, and has spare items in another.
+	case !rotate && lengths.unequal && !lengths.shorter && g.Form == Keyed && goesWith(list, f.List(g.List)) &&
+		(parallel || (b.Direct && lengths.equal && !isPlaceable(f, g, b, false))):
+		// It is parallel, and has spare items somewhere. Unless the user says so, a list that could
+		// be a pool is taken for one, which is safe whichever it is.
 		b.Kind = AtPosition
 	case rotate || lengths.unequal:
 		deal(f, g, b, rotate || lengths.shorter)
@@ -190,7 +191,7 @@ func isPlaceable(f *folder, g *Group, b *Binding, rotates bool) bool {
 		_, valid := collection.AsKeys(cty.TupleVal([]cty.Value{item}))
 		return valid
 	}
-	b.Repeats = ((err != nil && rotates) || f.isForAnyCaller()) && !slices.ContainsFunc(f.AllItems(list), func(item cty.Value) bool { return !isTarget(item) })
+	b.Repeats = ((err != nil && rotates) || (err == nil && f.isForAnyCaller())) && !slices.ContainsFunc(f.AllItems(list), func(item cty.Value) bool { return !isTarget(item) })
 	return (err == nil || b.Repeats) && (holdsTexts(f.Values, list) || b.HoldsNumbers)
 }
 
