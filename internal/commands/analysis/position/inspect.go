@@ -54,6 +54,8 @@ type Shape struct {
 	// From lists the orders of the collections that it takes its items from. For one that is
 	// made from no other, that is its own.
 	From []Order
+	// Blocks lists the blocks whose instances the items are, or are made from one by one.
+	Blocks []*Block
 	// Fixed is true if no edit moves its items.
 	Fixed bool
 	// Sorted is true if its items don't stand as someone wrote them, because they went
@@ -75,7 +77,7 @@ func (m *Model) Shape(in *source.Scope, expr hclsyntax.Expression) Shape {
 	v := s.env().evaluate(expr)
 	return Shape{
 		Kind: map[kind]Kind{list: List, set: Set, mapping: Map}[v.kind], Order: Order(v.ordering().id), From: orders(v.ordering().sources()...),
-		Fixed: !v.order.shifts(), Sorted: v.isSorted(), Cut: v.making == cut, Measures: len(v.size.lengths) > 0,
+		Blocks: v.order.blocks, Fixed: !v.order.shifts(), Sorted: v.isSorted(), Cut: v.making == cut, Measures: len(v.size.lengths) > 0,
 		Positional: slices.ContainsFunc(v.all, func(t trace) bool {
 			flow := Flow{Start: t.start, End: End{Picked: t.picked}}
 			isStored := t.start.Kind == Stored || t.start.Kind == Constant

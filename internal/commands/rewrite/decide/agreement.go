@@ -18,11 +18,22 @@ import (
 func keepAgreement(folders []*folder, places []facts.Place) {
 	unsettled := unsettledPlaces(folders, places)
 	for _, f := range folders {
+		// A single instance belongs to no item, so no item's values have to agree with it.
+		for b := range f.left {
+			if isSingle(f, b.Block) {
+				unsettled = slices.DeleteFunc(unsettled, func(p facts.Place) bool { return p.Counter == b.Block.Block })
+			}
+		}
+	}
+	for _, f := range folders {
 		for _, b := range f.remaining() {
 			if f.decided.Keyed(b.Block.Block) != nil {
 				checkOtherPositions(f, b, unsettled)
 				checkPickers(f, b, unsettled)
 			}
+		}
+		for _, g := range f.decided.Groups {
+			checkFamily(f, g, folders)
 		}
 		nodes := slices.SortedFunc(maps.Keys(f.decided.Uses), func(a, b hclsyntax.Expression) int {
 			return cmp.Compare(a.Range().Start.Byte, b.Range().Start.Byte)
@@ -52,6 +63,32 @@ func checkOtherPositions(f *folder, b *Member, unsettled []facts.Place) {
 		isPosition := p.Kind == facts.WorksOutNumber || p.Kind == facts.Picks || p.Kind == facts.Lost
 		if isPosition && p.Counter == nil && !p.Loose && slices.Contains(p.Within, b.Block.Block) && facts.Overlap(p.From, orders) {
 			f.leave(b, p.At, "its %s is worked out from a position in %s that is not count.index, so it would still shift", p.Argument, p.List)
+		}
+	}
+}
+
+// checkFamily keeps keys and numbers apart across modules. The instances of a block with no
+// keys can't be a parallel list, and a block can't be taken to be safe with its numbers if
+// they stand for the items of a list that gives keys elsewhere.
+func checkFamily(f *folder, g *Group, folders []*folder) {
+	isKeyed := func(b *source.Block) bool {
+		return slices.ContainsFunc(folders, func(other *folder) bool { return other.decided.Keyed(b) != nil })
+	}
+	for _, b := range g.Bindings {
+		for _, block := range f.List(b.List()).Shifting {
+			if b.Target == nil && (b.Kind == Column || b.Kind == SideMap) && !isKeyed(block) {
+				leaveUsers(f, b, "it picks by position from %s, which comes from "+block.Name+", and that block keeps its count")
+			}
+		}
+	}
+	if g.Form != Numbered {
+		return
+	}
+	for _, other := range folders {
+		for _, keyed := range other.decided.Groups {
+			if keyed.Form == Keyed && len(keyed.Members) > 0 && facts.Overlap(ordersOf(f, g), ordersOf(other, keyed)) {
+				f.leaveGroup(g, "its instances go by position with those of %s, but nothing in its own module names them. Pass it the list", keyed.Members[0].Address())
+			}
 		}
 	}
 }

@@ -97,7 +97,7 @@ func bindUnkeyed(f *folder, g *Group, l *Lookup) {
 		useNumber(f, g, l)
 	case g.Form == Numbered || l.In.Group != g:
 		leaveFollower(f, l)
-	case isSingle(f, l.Target) && (l.Wraps || l.Choice != nil):
+	case isSingle(f, l.Target) && (l.Wraps || l.Choice != nil || l.Optional):
 		// Nothing shifts among one instance, and if the choice changes, positions still agree.
 		f.decided.Uses[l.Index] = Use{Kind: Position, In: l.In, Group: g}
 	case shifts || !l.Wraps || (l.Target.Count.Kind != facts.Switch && usesSize(f, l.Target.Count.Size)):

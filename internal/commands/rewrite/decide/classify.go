@@ -182,7 +182,7 @@ func isPlaceable(f *folder, g *Group, b *Binding, rotates bool) bool {
 	}
 	_, err := keysOf(f.Values, list, key)
 	if key != "." {
-		if err == nil && flaw(f.Values, list, key) == "" && !b.MayBeNull && !f.isForAnyCaller() {
+		if err == nil && key == "name" && flaw(f.Values, list, key) == "" && !b.MayBeNull && !f.isForAnyCaller() {
 			b.Key = key
 		}
 		return b.Key != ""

@@ -172,14 +172,37 @@ func hasPlainCount(g *Group) bool {
 }
 
 // defaultKey returns "." for a list of strings or numbers, "name" for one of objects
-// that have it, and otherwise "".
+// that have it, a template of those for a setproduct, and otherwise "".
 func defaultKey(v facts.Values, list hclsyntax.Expression) string {
+	items, factors := v.AllItems(list), source.Call(v.Resolve(list), "setproduct")
+	if len(factors) == 0 {
+		return keyOfItems(items, declaredItemType(v, list))
+	}
+	parts := make([]string, len(factors))
+	for at, factor := range factors {
+		var column []cty.Value
+		for _, item := range items {
+			if item.IsKnown() && value.IsSequence(item.Type()) && item.LengthInt() == len(factors) {
+				column = append(column, item.AsValueSlice()[at])
+			}
+		}
+		key := keyOfItems(column, declaredItemType(v, factor))
+		if key == "" {
+			return ""
+		}
+		parts[at] = "{" + strings.TrimRight(fmt.Sprintf("[%d].%s", at, key), ".") + "}"
+	}
+	return strings.Join(parts, KeySeparator)
+}
+
+// keyOfItems is [defaultKey] for some items or, if there are none, for their declared type.
+func keyOfItems(items []cty.Value, declared cty.Type) string {
 	var types []cty.Type
-	for _, item := range v.AllItems(list) {
+	for _, item := range items {
 		types = append(types, item.Type())
 	}
 	hasItems := len(types) > 0
-	if declared := declaredItemType(v, list); !hasItems && declared != cty.NilType {
+	if !hasItems && declared != cty.NilType {
 		types = append(types, declared)
 	}
 	switch {

@@ -76,7 +76,7 @@ func matchingLength(f *folder, blocks []*Member) (facts.Count, bool) {
 
 // isSingle reports whether a condition chooses a block's count, and chooses at most 1.
 func isSingle(f *folder, b *facts.Block) bool {
-	return b.Count.Kind == facts.Choice && !f.InAny(func(i *facts.Instance) bool { return f.Count(i, b) > 1 })
+	return b.Count.Kind == facts.Choice && !f.InAny(func(i *facts.Instance) bool { return f.Count(i, b) > 1 || !f.Value(i, b.CountExpr()).IsKnown() })
 }
 
 // widenSlices makes a lookup in slice(M, 0, length(L)) one in M, where that picks the same

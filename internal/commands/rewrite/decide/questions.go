@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/value"
@@ -35,16 +36,7 @@ func otherLists(f *folder, g *Group, lists []hclsyntax.Expression) (answers []An
 // uniqueKeys returns the parts of the key list's items that would give safe keys or, if
 // no one part does, the first template of several that would.
 func uniqueKeys(f *folder, g *Group) (keys []string) {
-	var parts []string
-	switch first := f.AllItems(g.List)[0]; {
-	case !first.IsKnown() || first.IsNull():
-	case value.IsMapping(first.Type()):
-		parts = value.Names(first)
-	case value.IsSequence(first.Type()):
-		for at := range first.LengthInt() {
-			parts = append(parts, fmt.Sprintf("[%d]", at))
-		}
-	}
+	parts := partsOf(f.AllItems(g.List)[0])
 	isUnique := func(key string) bool {
 		_, err := keysOf(f.Values, g.List, key)
 		return err == nil
@@ -65,6 +57,25 @@ func uniqueKeys(f *folder, g *Group) (keys []string) {
 	return nil
 }
 
+// partsOf returns the keys that read an item's attributes or, for a list, its places and their attributes.
+func partsOf(item cty.Value) (parts []string) {
+	switch {
+	case !item.IsKnown() || item.IsNull():
+	case value.IsMapping(item.Type()):
+		return value.Names(item)
+	case value.IsSequence(item.Type()):
+		for at, inner := range item.AsValueSlice() {
+			place := fmt.Sprintf("[%d]", at)
+			if parts = append(parts, place); value.IsMapping(inner.Type()) {
+				for _, name := range partsOf(inner) {
+					parts = append(parts, place+"."+name)
+				}
+			}
+		}
+	}
+	return parts
+}
+
 // askKey asks which part of the items is their key.
 func askKey(f *folder, g *Group) {
 	unique := uniqueKeys(f, g)
@@ -74,6 +85,12 @@ func askKey(f *folder, g *Group) {
 	}
 	text := fmt.Sprintf("The items of %s have no unique name. These keys are unique: %s. Choose one that won't change.", f.Describe(g.List), problem.Names(unique))
 	if len(unique) == 0 {
+		for _, part := range partsOf(f.AllItems(g.List)[0]) {
+			if flaw := flaw(f.Values, g.List, part); flaw != "" {
+				f.leaveGroup(g, "%s. If some part of them does make lasting keys, pass --key %s=KEY", flaw, g.Users[0].Address())
+				return
+			}
+		}
 		text = fmt.Sprintf("The items of %s have no unique name, and no other attribute is unique. Give a path, or a template of several attributes.", f.Describe(g.List))
 		answers = []Answer{keyAnswer(g, "{a}/{b}", "with your attributes for a and b")}
 	}

@@ -75,6 +75,9 @@ func notesOn(f *folder, g *Group) (notes []string) {
 		if name := f.listName(b.Lookups[0].Lookup); b.Kind == AtPosition && b.Target == nil {
 			notes = append(notes, fmt.Sprintf("%s goes with %s by position, and their lengths are not checked. Edit both alike.", name, keySource(f, g)))
 		}
+		if b.Kind == ByNumber && f.IsOther(b.List()) {
+			notes = append(notes, fmt.Sprintf("%s is now read by each key's slot, so don't renumber its entries when you edit %s.", f.Describe(b.List()), keySource(f, g)))
+		}
 	}
 	for _, b := range g.Members {
 		isOwnLength := g.List != nil && b.Count.List != nil && f.List(b.Count.List).Related(f.List(g.List))

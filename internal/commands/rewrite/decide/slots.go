@@ -10,17 +10,23 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
+const calculatesWithLength = "it calculates with both count.index and a length, so the result would still change for every item"
+
 // bindNumbers settles what replaces each count.index that is used as a number.
 func bindNumbers(f *folder, g *Group) {
-	if g.Form == Numbered || !g.isSettled() {
+	if !g.isSettled() {
 		return
 	}
 	for _, b := range g.Members {
 		for _, use := range b.Numbers {
-			if !usesSize(f, use.Arithmetic) {
+			switch withSize := usesSize(f, use.Arithmetic); {
+			case !withSize && use.WithLength && !f.Contains(use.Arithmetic, source.IsLength):
+				// It meets the length in a module or a template.
+				f.leave(b, use.Index.Range(), calculatesWithLength)
+			case !withSize && g.Form != Numbered:
 				useSlot(f, b, use.Index)
-			} else if !bindOffset(f, b, innermostWithSize(f, use)) {
-				f.leave(b, use.Index.Range(), facts.CalculatesWithLength)
+			case withSize && (g.Form == Numbered || !bindOffset(f, b, innermostWithSize(f, use))):
+				f.leave(b, use.Index.Range(), calculatesWithLength)
 			}
 		}
 	}

@@ -68,15 +68,10 @@ func (b *Block) admit(flow position.Flow, steps []position.Step) {
 		b.obstruct(where, "count.index goes into %s, where it may pick from a list", end.Obstacle)
 	case use.Index == nil:
 		b.obstruct(where, "count.index reaches %s in a way that has no rewrite", end.Argument)
-	case end.WithLength && !b.Module.Contains(use.Arithmetic, source.IsLength) && len(use.Arithmetic.Variables()) == 1:
-		b.obstructKeys(where, "%s", CalculatesWithLength)
-	case end.Block != flow.Start.Block:
-		use.Names = true
+	default:
+		use.WithLength, use.Names = use.WithLength || end.WithLength, use.Names || end.Block != flow.Start.Block
 	}
 }
-
-// CalculatesWithLength is why a number that depends on a length can't be a slot.
-const CalculatesWithLength = "it calculates with both count.index and a length, so the result would still change for every item"
 
 func pickReason(picked *position.Picked, steps []position.Step, use hcl.Range) string {
 	switch at := pickedAt(steps); {

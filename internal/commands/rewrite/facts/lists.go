@@ -19,6 +19,8 @@ type List struct {
 	Fixed bool
 	// These are true if they hold in some call. [position.Shape] and [position.Origin] explain them.
 	Positional, Sorted, Cut, IsSet, Read, Ephemeral bool
+	// Shifting lists the counted blocks, in any module, whose instances the items are and which shift.
+	Shifting []*source.Block
 	// From lists the orders of the collections that it takes its items from.
 	From []position.Order
 	// Orders has its order in each call of the module, and Holders where its items are
@@ -89,6 +91,11 @@ func (r reader) describeLists(m *Module) {
 		for _, s := range scopes {
 			shape, origin := r.model.Shape(s, expr), r.origins.Of(s, expr)
 			l.Origins, l.From = append(l.Origins, origin), append(l.From, shape.From...)
+			for _, b := range shape.Blocks {
+				if b.Count != nil && b.Count.Cause != position.Independent {
+					l.Shifting = append(l.Shifting, b.Source)
+				}
+			}
 			l.Sorted, l.Cut, l.Read, l.Ephemeral = l.Sorted || shape.Sorted, l.Cut || shape.Cut, l.Read || origin.Read, l.Ephemeral || origin.Ephemeral
 			l.Fixed, l.Positional, l.IsSet = l.Fixed && shape.Fixed, l.Positional || shape.Positional, l.IsSet || shape.Kind == position.Set
 			l.Roots = append(l.Roots, s.Root())

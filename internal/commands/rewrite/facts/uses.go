@@ -50,6 +50,8 @@ type NumberUse struct {
 	Index, Arithmetic hclsyntax.Expression
 	// Names is true if it may name the instance: it goes into a text, or on into a module.
 	Names bool
+	// WithLength is true if it meets the length of a list, here or further on.
+	WithLength bool
 }
 
 // IsIndex reports whether a node is count.index.

@@ -81,10 +81,11 @@ func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*b
 			lists = append(lists, b.List())
 		}
 	}
+	measuresKeyList := func(length facts.Count) bool { return v.List(length.List).SameOrder(v.List(g.List)) }
 	switch {
 	case !v.InAny(func(i *facts.Instance) bool { return len(g.Keys[i]) > 1 }):
 		untried = "it has fewer than two items"
-	case g.Limit != nil && len(g.Count.Lengths(v.Module.Module)) == 0:
+	case g.Limit != nil && !slices.ContainsFunc(g.Count.Lengths(v.Module.Module), measuresKeyList):
 		untried = v.Describe(g.Limit.Size) + " says how many of its items are in use"
 	}
 	for _, list := range lists[1:] {
