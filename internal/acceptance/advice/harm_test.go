@@ -156,7 +156,7 @@ resource "standin_object" "disk" {
 	t.Log("an object that was lost anyway is no reason to withhold it, but needs a look")
 	w.Set("list", `["a", "b", "d"]`)
 	result := w.Command(2, "realign")
-	tftest.ExpectPhrases(t, result.Stderr, "these change: standin_object.disk[2] is replaced: device")
+	tftest.ExpectPhrases(t, result.Stderr, "at their new addresses: standin_object.disk[2] is replaced: device")
 	w.Shell(result.Stdout)
 	w.Step(actions{"standin_object.disk[2]": replace, "standin_object.disk[4]": destroy})
 }

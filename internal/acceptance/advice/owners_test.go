@@ -104,6 +104,13 @@ resource "standin_object" "bucket" {
   count = length(var.list)
   name  = "${var.list[count.index]}-${substr(standin_object.suffix[count.index].id, 4, 6)}"
 }`, "birch cygnus dune", []string{"suffix", "bucket"}},
+		"one map holds an item's values and a hash": {`
+locals { pairs = setproduct(["dev"], var.list) }
+resource "standin_secret" "password" { count = length(local.pairs) }
+resource "terraform_data" "login" {
+  count = length(local.pairs)
+  input = { stage = local.pairs[count.index][0], app = local.pairs[count.index][1], hash = nonsensitive(sha256(standin_secret.password[count.index].endpoint)) }
+}`, "acme cygnus dune", []string{"password", "login"}},
 		"objects are known by their path": {`
 resource "standin_file" "mount" {
   count = length(var.list)
@@ -152,6 +159,12 @@ func TestAFamilyMovesWholeOrNotAtAll(t *testing.T) {
 		w := edited(t, roles(`["one", "two", "three"][count.index]`, "0"), listOf("a b c"), listOf("a c"))
 		tftest.ExpectPhrases(t, w.Command(2, "realign").Stderr, "one item may get another's secret", "standin_user.role[1] is updated in place: password")
 	})
+	t.Run("a plan doesn't show which entry of a map holds a hash", func(t *testing.T) {
+		t.Parallel()
+		w := edited(t, "locals { apps = var.list }\n"+countedBlock("key", "length(local.apps)", "")+
+			countedBlock("login", "length(local.apps)", "input = { app = local.apps[count.index], hash = md5(terraform_data.key[count.index].id) }"), listOf("a b c"), listOf("c b a"))
+		expectNoRemedy(t, w.Plan().Command(2, "realign"), "--indexes 'terraform_data.login=2,1,0'")
+	})
 	t.Run("only a part of the family is renamed", func(t *testing.T) {
 		t.Parallel()
 		w := edited(t, roles(hashed, "length(var.list)"), listOf("a b c"), listOf("a c"))
@@ -173,7 +186,7 @@ resource "standin_object" "node" {
 		"standin_object.id=0,0":    "has the index 0 twice",
 		"standin_object.id=0,3":    "has the index 3, at which the state has no object",
 		"standin_object.id=0,1,2":  "wrong number of entries: 3, for a count that is now 2",
-		"standin_object.ids=0,2":   "names standin_object.ids, which is no resource or module call with a count. The plan has: standin_object.id and standin_object.node",
+		"standin_object.ids=0,2":   "names standin_object.ids, which is no resource or module call with a count, both before and after the edit. The plan has: standin_object.id and standin_object.node",
 		"standin_object.id[0]=0,2": "which is no resource or module call with a count",
 	} {
 		expectNoRemedy(t, applied.Command(1, "realign", "--indexes", flag), want)
@@ -251,4 +264,45 @@ module "site" {
 	blocks.Run("get")
 	blocks.Write("moved.tf", blocks.Command(0, "moved").Stdout)
 	blocks.Step(gone("module.site[0]", "module.site[1]", "[1]"))
+}
+
+func TestWhatIgnoresChangesShowsNothingOfItsItem(t *testing.T) {
+	t.Parallel()
+	machines := func(ignored string) string {
+		return "resource \"standin_object\" \"vm\" {\ncount = length(var.list)\nname = var.list[count.index]\nlifecycle { ignore_changes = " + ignored + " }\n}"
+	}
+	w := edited(t, machines("all"), listOf("a b c"), listOf("a c"))
+	expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_object.vm=0,1' # This says that no item has moved.")
+	w.Edit("= all", "= [name]")
+	expectNoRemedy(t, w.Command(2, "realign"), "--indexes")
+	w.Set("list", listOf("new a b c"))
+	expectNoRemedy(t, w.Plan().Command(2, "realign"), "--indexes")
+	w.Shell(w.Command(0, "realign", "--indexes", "standin_object.vm=new,0,1,2").Stdout)
+	w.Step(actions{"standin_object.vm[0]": create})
+}
+
+func TestAPlanAloneShowsThatAMoveMayNotSaveAnObject(t *testing.T) {
+	t.Parallel()
+	w := edited(t, countedBlock("node", "length(var.list)", "triggers_replace = { name = var.list[count.index], number = count.index }"), listOf("a b c"), listOf("b c"))
+	tftest.ExpectPhrases(t, w.Plan().Command(2, "realign").Stderr, "might still replace a moved object", "triggers_replace.number")
+	w.Edit(`"node"`, `"host"`)
+	tftest.ExpectPhrases(t, w.Plan().Command(2, "moved").Stderr, "seem to come from a position", "triggers_replace.number")
+}
+
+func TestValuesThatStayAnywayDontShowThatItemsStay(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ body, before, after, guess string }{
+		"they come from a second list": {`owner = var.list[count.index]` + "\n" + `team = ["red", "green", "blue"][count.index]`, listOf("a b c"), listOf("c b a"), "2,1,0"},
+		"they need the index to differ": {
+			`name = "${var.list[count.index][0]}-${count.index}"` + "\n" + `owner = var.list[count.index][1]`,
+			`[["db", "a"], ["web", "b"], ["web", "c"]]`, `[["db", "a"], ["web", "c"]]`, "0,2",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, "resource \"standin_object\" \"vm\" {\ncount = length(var.list)\n"+c.body+"\n}", c.before, c.after)
+			expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_object.vm="+c.guess+"'")
+			expectNoRemedy(t, w.Plan().Command(2, "realign"), "--indexes 'standin_object.vm="+c.guess+"'")
+		})
+	}
 }

@@ -39,7 +39,11 @@ func remarkOnDoubts(cmd *cobra.Command, s workflow.Subject, heading string, doub
 	var reasons, flags []string
 	for _, d := range doubts {
 		if reasons = append(reasons, d.String()); d.Suggestion != nil {
-			flags = append(flags, "--indexes "+shellWord(d.Suggestion.String()))
+			flag := "--indexes " + shellWord(d.Suggestion.String())
+			if d.Suggestion.MovesNothing() {
+				flag += "    # This says that no item has moved."
+			}
+			flags = append(flags, flag)
 		}
 	}
 	remark(cmd, heading, reasons)

@@ -47,8 +47,12 @@ func runMoved(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) er
 		cmd.PrintErrln(notRehearsed)
 	}
 	remarkOnDoubts(cmd, s, "These lists are ambiguous:", r.Doubts)
-	remark(cmd, "These lists shift at their own addresses, where no moved block can help. Rename them or their module call too, or run the realign command:", r.Shifting)
-	remarkOnUnrepaired(cmd, r.Unrepaired)
+	advice := "Rename them or their module call, or run the realign command:"
+	if r.Withheld {
+		advice = "Rename them or their module call too:"
+	}
+	remark(cmd, "These lists shift at their own addresses, where no moved block can help. "+advice, r.Shifting)
+	remarkOnUnrepaired(cmd, r.Unrepaired, len(r.Doubts) > 0)
 	if !r.Withheld {
 		cmd.Print(string(r.Blocks))
 		printGuesses(cmd, r.Match.Ambiguous)

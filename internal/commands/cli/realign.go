@@ -59,10 +59,11 @@ func runRealign(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) 
 		cmd.PrintErrln(toFindOut + "\n" + inAPullRequest)
 	default:
 		remark(cmd, "These seem to come from the index, and will change even so:", r.Forecast.Remaining)
+		remark(cmd, "These change even so, which might still replace a moved object. "+toFindOut, r.Forecast.Losses)
 		remark(cmd, "The next plan will destroy at least what is now:", r.Dropped)
 		cmd.PrintErrln(notRehearsed)
 	}
-	remarkOnUnrepaired(cmd, r.Unrepaired)
+	remarkOnUnrepaired(cmd, r.Unrepaired, len(r.Realignment.Doubts) > 0)
 	if r.Edit != nil {
 		remark(cmd, "These may shift too, within a module that moves. Run this command again after the script, before you apply:", r.Again)
 		cmd.PrintErrf("%s. Read the script, run it, and plan again.\n%s\n", problem.Count(len(r.Edit.Moves), "move"), inAPullRequest)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,9 +29,12 @@ func remarkOnRehearsal(cmd *cobra.Command, r *workflow.Rehearsal) {
 	case verdict.BreaksPlanning:
 		cmd.PrintErrln("The remedy is withheld, because planning fails with it.")
 	case verdict.Incomplete, verdict.Sound:
-		remark(cmd, "With the remedy, these change:", describeEffects(r.Changed))
+		remark(cmd, "With the remedy, these change, at their new addresses:", describeEffects(r.Changed))
 		remark(cmd, "With the remedy, these get another name:", describeRenames(r.Renamed))
 		remark(cmd, "With the remedy, the plan destroys these, by their addresses of today:", describeEffects(r.Destroyed))
+	}
+	if r.Verdict == verdict.Incomplete && slices.ContainsFunc(r.Changed, func(e verdict.Effect) bool { return e.Action != plan.Update }) {
+		cmd.PrintErrln("The remedy does no harm, but it doesn't save every surviving object, so the exit code is 2. Keep the attributes above as they were, or accept the loss.")
 	}
 	remarkOnSecrets(cmd, r.Secrets)
 }
@@ -39,7 +43,7 @@ func remarkOnSecrets(cmd *cobra.Command, secrets []verdict.Effect) {
 	remark(cmd, "These sensitive attributes change, so one item may get another's secret. If you did edit them, apply that edit by itself:", describeEffects(secrets))
 }
 
-func remarkOnUnrepaired(cmd *cobra.Command, findings []plan.Finding) {
+func remarkOnUnrepaired(cmd *cobra.Command, findings []plan.Finding, someListInDoubt bool) {
 	var lines []string
 	for _, f := range findings[:min(len(findings), problem.Shown)] {
 		lines = append(lines, plainText.headline(f)+" "+f.NextStep)
@@ -47,7 +51,11 @@ func remarkOnUnrepaired(cmd *cobra.Command, findings []plan.Finding) {
 	if more := len(findings) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more, which the check command lists", more))
 	}
-	remark(cmd, "This command can't repair these:", lines)
+	heading := "This command can't repair these:"
+	if someListInDoubt {
+		heading = "Unless these only follow those lists, this command can't repair them:"
+	}
+	remark(cmd, heading, lines)
 }
 
 func describeRenames(renames []plan.Rename) []string {

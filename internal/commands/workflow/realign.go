@@ -38,7 +38,8 @@ func (r RealignResult) NothingShifts() bool {
 
 // NeedsAttention reports whether some object may not be its own item's, even with the edit.
 func (r RealignResult) NeedsAttention() bool {
-	return len(r.Unrepaired) > 0 || (!r.NothingShifts() && (r.Edit == nil || r.Rehearsal.unsound() || len(r.Again) > 0))
+	mayStillLose := r.Rehearsal.unsound() || (r.Forecast != nil && len(r.Forecast.Losses) > 0)
+	return mayStillLose || len(r.Unrepaired)+len(r.Again) > 0 || (r.Edit == nil && !r.NothingShifts())
 }
 
 // Realign works out the moves in state that undo a shift within count, and judges them.

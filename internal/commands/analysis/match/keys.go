@@ -66,6 +66,45 @@ func keyColumns(values plan.Values, key string, usable func(*plan.Column) bool) 
 	}
 }
 
+// byKeyInOldName pairs a target whose name is unknown, as one with a random suffix is, with the
+// one source whose name holds its key.
+func (m *matching) byKeyInOldName(p *pool) {
+	if !slices.ContainsFunc(p.sources, m.open) {
+		return
+	}
+	type place struct {
+		scope *plan.Module
+		key   string
+	}
+	targets := map[place][]*plan.Instance{}
+	for _, t := range p.targets {
+		if at := (place{m.scope(p, t), label(t)}); strings.ContainsFunc(at.key, unicode.IsLetter) {
+			targets[at] = append(targets[at], t)
+		}
+	}
+	candidates := map[*plan.Instance][]*plan.Instance{}
+	for _, s := range p.sources {
+		found := map[*plan.Instance]bool{}
+		for _, l := range s.Before.Leaves {
+			if !l.Column.IsAnyName() {
+				continue
+			}
+			for phrase := range phrases(l.Value) {
+				for _, t := range targets[place{m.scope(p, s), phrase}] {
+					if !t.After.Knows(l.Column) && t.Block.Sets(l.Column) && p.fits(s, t) {
+						found[t] = true
+					}
+				}
+			}
+		}
+		for t := range found {
+			// A source with several candidates counts twice, and so rules each of them out.
+			candidates[t] = append(candidates[t], slices.Repeat([]*plan.Instance{s}, min(len(found), 2))...)
+		}
+	}
+	m.pairSoleCandidates(p, candidates)
+}
+
 // byOldKey pairs objects that look the same and have the same key, but for case
 // and punctuation. An index is such a key only if the whole list is there.
 func (m *matching) byOldKey(p *pool) {

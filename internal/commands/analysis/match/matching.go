@@ -53,6 +53,7 @@ var rules = []rule{
 	{"key_spelled_out", (*matching).byKey},
 	{"same_name", (*matching).byName},
 	{"same_name_but_for_position", (*matching).byOwnPart},
+	{"key_in_old_name", (*matching).byKeyInOldName},
 	{"name_gone", (*matching).dropUnwantedNames},
 	{parentGone, (*matching).dropOrphans},
 	{"same_neighbours", (*matching).byNeighbours},

@@ -27,7 +27,8 @@ func planOf(t *testing.T, lines string) *plan.Plan {
 		module, step := path[:len(path)-1], path[len(path)-1]
 		change := fmt.Sprintf(`"actions": ["delete"], "before": {%s}`, attributes)
 		if strings.TrimSpace(line)[0] == '+' {
-			change = fmt.Sprintf(`"actions": ["create"], "after": {%s}, "after_unknown": {"id": true, "parent": %t}`, attributes, strings.Contains(lines, "parent"))
+			change = fmt.Sprintf(`"actions": ["create"], "after": {%s}, "after_unknown": {"id": true, "parent": %t, "name": %t}`,
+				attributes, strings.Contains(lines, "parent"), strings.Contains(lines, "name") && attributes == "" && !strings.Contains(lines, "parent"))
 			configured[module.Block()] = append(configured[module.Block()], fmt.Sprintf(
 				`{"address": %q, "type": "x", "expressions": {"name": %[2]s, "size": %[2]s, "slot": %[2]s, "parent": %[2]s}}`, step.Name, `{"references": ["local.all"]}`))
 		} else {
@@ -78,6 +79,13 @@ func TestRules(t *testing.T) {
 			-x.a[1] "name": "t1_db"
 			+x.a["k"] "name": "t0_db"`,
 			[]string{`x.a[0] name_gone`, `x.a[1] same_name_but_for_position x.a["k"]`},
+		},
+		"a name with a random suffix is unknown at its new address": {`
+			-x.a[0] "name": "web-5f3a"
+			-x.a[1] "name": "db-77c1"
+			+x.a["db"]
+			+x.a["queue"]`,
+			[]string{`x.a[0] ambiguous`, `x.a[1] key_in_old_name x.a["db"]`},
 		},
 		"dependants share their parent's fate": {`
 			-x.a[0] "id": "id-0", "name": "web"

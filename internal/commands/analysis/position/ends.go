@@ -18,7 +18,7 @@ func (s *scope) findEnds() {
 		}
 		for _, name := range []string{"count", "for_each"} {
 			if expr := source.Argument(b.Body, name); expr != nil {
-				s.end(b, argument{name, expr.Range(), r.positions})
+				s.end(b, argument{name: name, at: expr.Range(), positions: r.positions})
 			}
 		}
 		r.env.eachArgument(b.Body, "", func(a argument) {
@@ -55,7 +55,7 @@ func (s *scope) end(b *source.Block, a argument) {
 	}
 	last := stepAt(a.at, "ends in the "+a.name+" of "+b.Name)
 	for _, t := range a.positions {
-		end := End{Block: s.block(b), Argument: a.name, Picked: t.picked, Obstacle: t.obstacle, WithLength: t.withLength && t.isNumber()}
+		end := End{Block: s.block(b), Argument: a.name, Entries: a.entriesWith(t), Picked: t.picked, Obstacle: t.obstacle, WithLength: t.withLength && t.isNumber()}
 		switch {
 		case t.stage == picked:
 			end.Kind = Pick
@@ -83,6 +83,25 @@ type argument struct {
 	name      string
 	at        hcl.Range
 	positions traces
+	// value is nil if only its positions are known.
+	value *value
+}
+
+// entriesWith names the entries of the argument's map that a position reaches. It is nil if that may be any.
+func (a argument) entriesWith(t trace) (names []string) {
+	has := func(positions traces) bool {
+		return slices.ContainsFunc(positions, func(other trace) bool { return other.state == t.state })
+	}
+	v := a.value
+	if v == nil || v.kind != mapping || v.parts == nil || has(v.whole) || has(v.keys) || (v.parts.rest != nil && has(v.parts.rest.all)) {
+		return nil
+	}
+	for _, p := range v.parts.named {
+		if has(p.value.all) {
+			names = append(names, p.name)
+		}
+	}
+	return names
 }
 
 // notValues lists the arguments that give a block's objects no value.
@@ -93,7 +112,8 @@ var notValues = []string{"count", "for_each", "depends_on", "provider", "provide
 func (e env) eachArgument(body *hclsyntax.Body, prefix string, visit func(argument)) {
 	for _, attribute := range source.Arguments(body) {
 		if name := prefix + attribute.Name; !slices.Contains(notValues, name) {
-			visit(argument{name, attribute.SrcRange, e.evaluate(attribute.Expr).all})
+			v := e.evaluate(attribute.Expr)
+			visit(argument{name, attribute.SrcRange, v.all, v})
 		}
 	}
 	for _, nested := range body.Blocks {
@@ -115,7 +135,7 @@ func (e env) eachDynamicArgument(dynamic *hclsyntax.Block, name string, visit fu
 	}
 	forEach := source.Argument(dynamic.Body, "for_each")
 	items := e.evaluate(forEach)
-	visit(argument{name, forEach.Range(), items.whole})
+	visit(argument{name: name, at: forEach.Range(), positions: items.whole})
 	key, item := e.iterate(items, forEach, iterator+".key")
 	for _, content := range dynamic.Body.Blocks {
 		e.bind(iterator, object(part{"key", key}, part{"value", item})).eachArgument(content.Body, name+".", visit)

@@ -107,7 +107,7 @@ func (m *Model) LooseFlows(in *source.Scope) (flows []Flow) {
 	}
 	for _, name := range in.Outputs {
 		if expr := in.Output(name); expr != nil {
-			add(nil, argument{"output." + name, expr.Range(), s.env().evaluate(expr).all})
+			add(nil, argument{name: "output." + name, at: expr.Range(), positions: s.env().evaluate(expr).all})
 		}
 	}
 	for _, b := range in.Blocks {

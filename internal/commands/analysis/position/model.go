@@ -123,6 +123,8 @@ type End struct {
 	// Argument is the path to the argument, such as "ingress.from_port". It is
 	// "for_each" only if the position is in the block's keys.
 	Argument string
+	// Entries names the entries that it reaches, if the argument is a map and it reaches only those.
+	Entries []string
 	// Picked is set for a [Pick].
 	Picked *Picked
 	// Obstacle is what an [Unknown] position went into, such as "the function f".

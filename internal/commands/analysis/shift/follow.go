@@ -53,15 +53,18 @@ func (l *list) keepsItsItems() bool {
 }
 
 func (t trait) tellsApart() bool {
-	return (t.distinct || t.name) && !t.positional
+	return (t.distinct || t.name) && !t.positional && !t.mayBeLink
 }
 
-// isShownToStay reports whether no item of a list moves. Values from a second list stay also if only
-// the counted one is edited, so they show nothing where items come or go while others change.
+// isShownToStay reports whether no item of a list moves. Values from a second list stay also if only the
+// counted one is edited, and so may those that hold the index. They show nothing where other values
+// pass, or where items come or go while others change.
 func (ls lists) isShownToStay(l *list) bool {
-	isOwn := func(t trait) bool { return t.tellsApart() && (t.ownItem || (t.name && l.source == nil)) }
-	isEdited := func(l *list) bool { return l.editedItems() > 0 }
-	return l.keepsItsItems() && (!l.resized() || slices.ContainsFunc(l.staying, isOwn) || !slices.ContainsFunc(append(ls.kin(l), l), isEdited))
+	isOwn := func(t trait) bool {
+		return t.tellsApart() && !t.holdsIndex && (t.ownItem || (t.name && l.source == nil))
+	}
+	maySeemEdited := func(l *list) bool { return len(l.takeovers) > 0 || (l.resized() && l.editedItems() > 0) }
+	return l.keepsItsItems() && (slices.ContainsFunc(l.staying, isOwn) || !slices.ContainsFunc(append(ls.kin(l), l), maySeemEdited))
 }
 
 // placementFor returns the placement that a tied list has if it follows l. It is

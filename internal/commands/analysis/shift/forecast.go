@@ -15,6 +15,8 @@ type Forecast struct {
 	// Risks is what would or might change in an object that the first plan keeps,
 	// where the plan doesn't show that the change can be made in place.
 	Risks []string
+	// Losses is the same in an object that the first plan loses too, so that the moves may not save it.
+	Losses []string
 	// Secrets is the sensitive attributes that would or might change in a surviving object.
 	Secrets []string
 }
@@ -23,8 +25,8 @@ type forecaster struct {
 	Realignment
 	byPath map[string]*plan.Instance
 	// inPlace holds the columns that the plan shows to be updated in place.
-	inPlace                   map[typedName]bool
-	remaining, risks, secrets map[string]bool
+	inPlace                           map[typedName]bool
+	remaining, risks, losses, secrets map[string]bool
 }
 
 // typedName is a column or an attribute of a resource type.
@@ -34,7 +36,7 @@ type typedName struct {
 
 // Forecast compares each surviving object with what is planned for its new place.
 func (r Realignment) Forecast() Forecast {
-	f := forecaster{r, r.plan.ByPath(), map[typedName]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	f := forecaster{r, r.plan.ByPath(), map[typedName]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, x := range r.plan.Instances {
 		if x.Action == plan.Update {
 			for _, c := range x.ChangedColumns() {
@@ -53,7 +55,7 @@ func (r Realignment) Forecast() Forecast {
 		}
 	}
 	f.findUnseenReferences()
-	return Forecast{slices.Sorted(maps.Keys(f.remaining)), slices.Sorted(maps.Keys(f.risks)), slices.Sorted(maps.Keys(f.secrets))}
+	return Forecast{slices.Sorted(maps.Keys(f.remaining)), slices.Sorted(maps.Keys(f.risks)), slices.Sorted(maps.Keys(f.losses)), slices.Sorted(maps.Keys(f.secrets))}
 }
 
 // unitOfChange returns what a provider marks as forcing a replacement: a field of
@@ -99,6 +101,8 @@ func (f forecaster) compare(x, y *plan.Instance) {
 			f.secrets[label] = true
 		case x.Kept() && !f.changesInPlace(x.Block, c):
 			f.risks[label] = true
+		case x != y && y.After.Knows(c) && !f.changesInPlace(x.Block, c) && len(x.LinkedIn(c)) == 0:
+			f.losses[label] = true
 		case x != y && y.After.Knows(c) && (y.Keeps(c) || x.Keeps(c)):
 			f.remaining[label] = true
 		}

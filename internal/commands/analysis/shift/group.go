@@ -136,6 +136,18 @@ func (g group) distinct(c *plan.Column) bool {
 	return true
 }
 
+// comesToRepeat reports whether each old member has a value of its own in a column, and a new member gets one
+// that an old one keeps. That is how an insertion looks under ignore_changes.
+func (g group) comesToRepeat(c *plan.Column) bool {
+	kept := map[plan.Leaf]bool{}
+	for _, m := range g {
+		if m.Keeps(c) {
+			kept[m.Before.At(c)] = true
+		}
+	}
+	return g.distinct(c) && slices.ContainsFunc(g, func(m member) bool { return m.Created() && kept[m.After.At(c)] })
+}
+
 func (g group) holdsText(c *plan.Column) bool {
 	return slices.ContainsFunc(g, func(m member) bool { return m.Before.At(c).Kind == plan.Text })
 }

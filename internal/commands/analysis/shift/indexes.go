@@ -59,6 +59,16 @@ func (ix Indexes) String() string {
 	return ix.List.String() + "=" + strings.Join(entries, ",")
 }
 
+// MovesNothing reports whether every old index that is named stays as it is.
+func (ix Indexes) MovesNothing() bool {
+	for place, old := range ix.Old {
+		if old != New && old != place {
+			return false
+		}
+	}
+	return true
+}
+
 // state places a list as the user says.
 func (ls lists) state(ix Indexes) error {
 	at := slices.IndexFunc(ls.all, func(l *list) bool { return slices.Equal(l.path, ix.List) })
@@ -93,7 +103,7 @@ func (ls lists) unknownList(path address.Address) error {
 	if len(names) == 0 {
 		names = []string{"none"}
 	}
-	return fmt.Errorf("--indexes names %s, which is no resource or module call with a count. The plan has: %s", path, problem.Join(names, problem.Shown))
+	return fmt.Errorf("--indexes names %s, which is no resource or module call with a count, both before and after the edit. The plan has: %s", path, problem.Join(names, problem.Shown))
 }
 
 // suggestion returns the likeliest account of the edit, for the user to correct.

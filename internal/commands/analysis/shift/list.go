@@ -169,7 +169,10 @@ func (l *list) findWhatStays(source Source) {
 	for i, g := range l.groups {
 		l.differing = append(l.differing, g.differing())
 		for _, c := range l.differing[i] {
-			stays := !slices.ContainsFunc(g, func(m member) bool { return m.Stays() && !m.Keeps(c) })
+			if source.ignores(g.block(), c) {
+				continue
+			}
+			stays := !slices.ContainsFunc(g, func(m member) bool { return m.Stays() && !m.Keeps(c) }) && !g.comesToRepeat(c)
 			leftBehind := false
 			for move := range moves {
 				if leftBehind = g.leavesBehind(c, move[0], move[1]); leftBehind {

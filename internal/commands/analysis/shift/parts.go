@@ -138,3 +138,35 @@ func (g group) plansNumbers(c *plan.Column) bool {
 	}
 	return shared != nil
 }
+
+var numbers = regexp.MustCompile(`\d+`)
+
+// needsIndexIn reports whether each old value in a column holds a number that counts the members,
+// and only that number tells some of them apart, but not all.
+func (g group) needsIndexIn(c *plan.Column) bool {
+	for _, first := range []int{0, 1} {
+		rests, old := map[string]bool{}, 0
+		for _, m := range g {
+			if m.Created() {
+				continue
+			}
+			found := false
+			rest := numbers.ReplaceAllStringFunc(m.Before.At(c).Value, func(number string) string {
+				if n, err := strconv.Atoi(number); err != nil || found || n != m.key.Index+first {
+					return number
+				}
+				found = true
+				return ""
+			})
+			if !found {
+				rests = nil
+				break
+			}
+			rests[rest], old = true, old+1
+		}
+		if len(rests) > 1 && len(rests) < old {
+			return true
+		}
+	}
+	return false
+}

@@ -3,8 +3,12 @@ package shift
 import (
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // Source is what the configuration's files show, and a plan doesn't. The zero value
@@ -24,7 +28,20 @@ type sourceBlock struct {
 	// picksFrom holds the addresses of the blocks whose instances its count.index picks.
 	picksFrom map[string]bool
 	// arguments says what each argument makes of a position.
-	arguments map[string]origin
+	arguments map[entry]origin
+	// ignored holds what its ignore_changes names. The zero entry stands for all.
+	ignored map[entry]bool
+}
+
+// entry is one entry of an argument that is a map. With no name it is the whole argument.
+type entry struct{ argument, name string }
+
+// entriesOf returns the whole argument that sets a column, and the entry of it that does.
+func entriesOf(c *plan.Column) (whole, own entry) {
+	if whole = (entry{argument: c.Attribute()}); len(c.Path) < 2 {
+		return whole, whole
+	}
+	return whole, entry{c.Attribute(), c.Path[1].Name}
 }
 
 // origin is what an argument makes of a position.
@@ -36,6 +53,10 @@ type origin struct {
 	object, item, ownItem bool
 }
 
+func (o origin) and(other origin) origin {
+	return origin{o.number || other.number, o.object || other.object, o.item || other.item, o.ownItem || other.ownItem}
+}
+
 // NewSource takes what is needed from the model of the planned configuration.
 func NewSource(model *position.Model) Source {
 	s := Source{map[string]*sourceBlock{}}
@@ -44,7 +65,7 @@ func NewSource(model *position.Model) Source {
 		if b.Source.Module.IsWhole() && (b.Caller == nil || s.blocks[b.Caller.Address] != nil) {
 			s.blocks[b.Address] = &sourceBlock{
 				overList: b.Count != nil && b.Count.Cause == position.Measures, indexes: b.Count != nil && b.Count.Cause == position.Indexes,
-				picksFrom: map[string]bool{}, arguments: map[string]origin{},
+				picksFrom: map[string]bool{}, arguments: map[entry]origin{}, ignored: ignoredIn(b.Source),
 			}
 		}
 	}
@@ -74,25 +95,68 @@ func (s Source) noteArgument(end position.End) {
 	if b == nil {
 		return
 	}
-	argument, _, _ := strings.Cut(end.Argument, ".")
-	o := b.arguments[argument]
+	var o origin
 	switch {
 	case end.Kind == position.Unknown:
-		o.number, o.item = true, true
+		o = origin{number: true, item: true, object: true}
 	case end.Kind != position.Pick:
 		o.number = true
 	case len(end.Picked.Blocks) > 0:
 		o.object = true
 	default:
-		o.item, o.ownItem = true, o.ownItem || end.Picked.Own
+		o.item, o.ownItem = true, end.Picked.Own
 	}
-	b.arguments[argument] = o
+	argument, _, isNested := strings.Cut(end.Argument, ".")
+	names := end.Entries
+	if isNested || names == nil {
+		names = []string{""}
+	}
+	for _, name := range names {
+		b.arguments[entry{argument, name}] = b.arguments[entry{argument, name}].and(o)
+	}
 }
 
 // origin describes the argument that sets a column, if its block was read.
 func (s Source) origin(b *plan.Block, c *plan.Column) (o origin, known bool) {
-	if read := s.blocks[b.Name]; read != nil {
-		return read.arguments[c.Attribute()], true
+	read := s.blocks[b.Name]
+	if read == nil {
+		return origin{}, false
 	}
-	return origin{}, false
+	whole, own := entriesOf(c)
+	return read.arguments[whole].and(read.arguments[own]), true
+}
+
+// ignores reports whether ignore_changes keeps a column as it is, whichever item is at its index.
+func (s Source) ignores(b *plan.Block, c *plan.Column) bool {
+	read := s.blocks[b.Name]
+	whole, own := entriesOf(c)
+	return read != nil && (read.ignored[entry{}] || read.ignored[whole] || read.ignored[own])
+}
+
+func ignoredIn(b *source.Block) map[entry]bool {
+	ignored := map[entry]bool{}
+	for _, nested := range b.Body.Blocks {
+		expr := source.Argument(nested.Body, "ignore_changes")
+		if nested.Type != "lifecycle" || expr == nil {
+			continue
+		}
+		paths, diags := hcl.ExprList(expr)
+		ignored[entry{}] = diags.HasErrors()
+		for _, path := range paths {
+			// What is no plain path, as in the quoted names of old modules, is taken to ignore anything.
+			traversal, diags := hcl.RelTraversalForExpr(path)
+			if diags.HasErrors() {
+				ignored[entry{}] = true
+				continue
+			}
+			e := entry{argument: source.StepName(traversal[0])}
+			if index, isIndex := traversal[len(traversal)-1].(hcl.TraverseIndex); len(traversal) == 2 && isIndex && index.Key.Type() == cty.String {
+				e.name = index.Key.AsString()
+			} else if len(traversal) > 1 {
+				e.name = source.StepName(traversal[1])
+			}
+			ignored[e] = true
+		}
+	}
+	return ignored
 }

@@ -29,6 +29,10 @@ type trait struct {
 	certain bool
 	// ownItem means that their expression reads the list that the block is counted over.
 	ownItem bool
+	// mayBeLink means that they may be made from the objects of another list, as a hash of an id is.
+	mayBeLink bool
+	// holdsIndex means that each value holds its index, and that some differ in nothing else, as in db-0, web-1 and web-2.
+	holdsIndex bool
 }
 
 // writtenInPlace stands for a list that the expression itself spells out, and for
@@ -49,6 +53,7 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 	looksPositional := isSequence && (!t.name || sequence.Numbered())
 	if o, known := source.origin(g.block(), c); known {
 		t.computed, t.ownItem = o.number && !o.item && !o.object, o.ownItem
+		t.mayBeLink = o.object && !t.name
 		t.positional = !o.item || (looksPositional && (o.number || !o.ownItem))
 	} else {
 		readsNoList := len(sources.Lists) == 0 && !sources.Hidden
@@ -56,9 +61,12 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 		renumbered := (!isSequence || g.hasGaps()) && g.plansNumbers(c)
 		t.computed = readsNoList && len(sources.Blocks) == 0 && (sources.Scalar || renumbered)
 		t.ownItem = slices.ContainsFunc(sources.Lists, func(list plan.List) bool { return slices.Contains(countedOver, list.Name) })
+		t.mayBeLink = !t.name && t.text && g.mayHideALink(c)
 		t.positional = looksPositional || (readsNoList && len(sources.Blocks) > 0 && !t.name)
 	}
 	t.otherName = distinct && !t.computed && (strings.HasSuffix(c.Field(), "name") || g.holdsIDs(c))
+
+	t.holdsIndex = t.text && g.needsIndexIn(c)
 
 	var possible []string
 	for _, list := range sources.Lists {
@@ -67,7 +75,7 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 		}
 	}
 	if t.certain {
-		t.positional = false
+		t.positional, t.mayBeLink = false, false
 		return t
 	}
 	for _, list := range sources.Lists {
@@ -76,11 +84,20 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 			t.lists = append(t.lists, list.Name)
 		}
 	}
-	t.certain = !t.positional && len(possible) == 1 && sources.Lists[0].Items == nil
+	t.certain = !t.positional && !t.mayBeLink && len(possible) == 1 && sources.Lists[0].Items == nil
 	if len(t.lists) == 0 && !t.positional {
 		t.lists = []string{writtenInPlace}
 	}
 	return t
+}
+
+// mayHideALink reports whether a column may read a repeated block to which no value links the group.
+func (g group) mayHideALink(c *plan.Column) bool {
+	b, x := g.block(), g[0].instance
+	return slices.ContainsFunc(b.Dependencies(), func(other *plan.Block) bool {
+		return len(other.Instances) > 1 && b.MayFillFrom(c, other) &&
+			!slices.ContainsFunc(x.Parents, func(parent *plan.Instance) bool { return parent.Block == other || parent.Block.DependsOn(other) })
+	})
 }
 
 // comparedValues returns the old members' values in a column. A single one can only be
