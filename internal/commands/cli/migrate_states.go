@@ -108,7 +108,7 @@ func allStates(states []*workflow.StateResult) (moves, allocators int, pending [
 func printUpgradeNotes(cmd *cobra.Command, options workflow.MigrateOptions) {
 	cmd.Printf(`
 For the module's upgrade notes:
-  This version keys its resources, so that removing an item from a list no longer changes the other items' resources.
+  This version gives stable keys to resources that were numbered, so their addresses change from [0] to ["0"] and so on.
   It needs Terraform 1.8 or OpenTofu 1.9, and the provider %s. Run init to install that.
   Edit no list in the same apply as the upgrade. Its plan should only move objects and create keyed_* resources.
   If it also puts off a data source that has a depends_on on this module, first apply with -target on the module.

@@ -76,7 +76,7 @@ func checkFamily(f *folder, g *Group, folders []*folder) {
 	}
 	for _, b := range g.Bindings {
 		for _, block := range f.List(b.List()).Shifting {
-			if b.Target == nil && (b.Kind == Column || b.Kind == SideMap) && !isKeyed(block) {
+			if b.Target == nil && b.IsParallel() && !isKeyed(block) {
 				leaveUsers(f, b, "it picks by position from %s, which comes from "+block.Name+", and that block keeps its count")
 			}
 		}
@@ -108,11 +108,14 @@ func readsItems(f *folder, b *Member, seen map[*Member]bool) bool {
 	seen[b] = true
 	return slices.ContainsFunc(b.lookups, func(l facts.Lookup) bool {
 		use, isReplaced := f.decided.Uses[l.Node]
+		if atIndex := f.decided.Uses[l.Index]; atIndex.Kind == Position && atIndex.Lookup != nil {
+			use, isReplaced = atIndex, true
+		}
 		if !isReplaced || (use.Kind == Bound && use.Binding.Kind == Placement) {
 			return false
 		}
 		if l.Target == nil {
-			return use.Kind == OwnItem || len(f.AllItems(l.List)) > 0
+			return (use.Group.List != nil && f.Identity(l.List) == f.Identity(use.Group.List)) || len(f.AllItems(l.List)) > 0
 		}
 		target := f.decided.Members[l.Target.Block]
 		return target != nil && !seen[target] && readsItems(f, target, seen)

@@ -86,7 +86,7 @@ func usePosition(f *folder, g *Group, l *Lookup) {
 	if l.In.Group != g {
 		f.leave(l.In, l.Node.Range(), "it pairs %s with a factor of its count, and their lengths may differ", f.listName(l.Lookup))
 	}
-	f.decided.Uses[l.Index] = Use{Kind: Position, In: l.In, Group: g}
+	f.decided.Uses[l.Index] = Use{Kind: Position, In: l.In, Group: g, Lookup: l}
 }
 
 // checkSlots reports the groups that already have more instances than there are slots.

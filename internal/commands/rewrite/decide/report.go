@@ -20,11 +20,7 @@ func (d *Decisions) add(f *folder) {
 		}
 	}
 	for _, g := range f.decided.Groups {
-		if g.Limit != nil && f.isForAnyCaller() {
-			d.Notes = append(d.Notes, fmt.Sprintf("Where %s exceeds the length of %s, the further instances have no key, and still go by position.",
-				f.Describe(g.Limit.Size), keySource(f, g)))
-		}
-		d.Notes = append(d.Notes, notesOn(f, g)...)
+		d.Notes = slices.Concat(d.Notes, notesOn(f, g), notesOnLengths(f, g))
 		d.remarkOnGroup(f, g)
 	}
 	if len(f.decided.Uses) > 0 || slices.ContainsFunc(f.decided.Groups, func(g *Group) bool { return g.Form != Numbered }) {
@@ -72,9 +68,6 @@ func notesOn(f *folder, g *Group) (notes []string) {
 	noted := map[string]bool{g.Count.Identity: g.Limit != nil || g.Form == Crossed}
 	for _, b := range g.Bindings {
 		noted[facts.LengthIdentity(f.Module.Module, b.List())] = true
-		if name := f.listName(b.Lookups[0].Lookup); b.Kind == AtPosition && b.Target == nil {
-			notes = append(notes, fmt.Sprintf("%s goes with %s by position, and their lengths are not checked. Edit both alike.", name, keySource(f, g)))
-		}
 		if b.Kind == ByNumber && f.IsOther(b.List()) {
 			notes = append(notes, fmt.Sprintf("%s is now read by each key's slot, so don't renumber its entries when you edit %s.", f.Describe(b.List()), keySource(f, g)))
 		}
@@ -95,6 +88,25 @@ func notesOn(f *folder, g *Group) (notes []string) {
 				notes = append(notes, fmt.Sprintf("%s still decides how many %s there are, but may no longer exceed the length of %s.", f.Describe(limit.Size), b.Address(), keySource(f, g)))
 			}
 		}
+	}
+	return notes
+}
+
+// notesOnLengths says where the rewrite lets lengths differ, and so can't check them.
+func notesOnLengths(f *folder, g *Group) (notes []string) {
+	var parallel []string
+	for _, b := range g.Bindings {
+		if b.Kind == AtPosition && b.Target == nil {
+			parallel = append(parallel, f.Name(b.List()))
+		}
+	}
+	if len(parallel) > 0 {
+		notes = append(notes, fmt.Sprintf("Edit %s alike. They go together by position, and their lengths are not checked.",
+			problem.Join(append([]string{f.Name(g.List)}, parallel...), len(parallel)+1)))
+	}
+	if g.Limit != nil && f.isForAnyCaller() {
+		notes = append(notes, fmt.Sprintf("Where %s exceeds the length of %s, the further instances have no key, and still go by position.",
+			f.Describe(g.Limit.Size), f.Name(g.List)))
 	}
 	return notes
 }
