@@ -3,6 +3,8 @@ package advice_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,28 +13,46 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 )
 
-// owners returns the objects of some blocks, as "block item" → what tells the object from any other.
-// The blocks have an instance for each of the items, which are separated by spaces.
-func owners(t *testing.T, w *tftest.Workspace, items string, blocks ...string) map[string]string {
+// stored is an object in state. Its identity tells it from any other.
+type stored struct {
+	address, block, identity string
+	key                      json.RawMessage
+}
+
+func storedIn(t *testing.T, w *tftest.Workspace) (objects []stored) {
 	t.Helper()
 	var state struct {
 		Resources []struct {
-			Name      string
-			Instances []struct {
-				Index      int `json:"index_key"`
+			Module, Type, Name string
+			Instances          []struct {
+				Key        json.RawMessage `json:"index_key"`
 				Attributes struct{ ID, Endpoint string }
 			}
 		}
 	}
 	tftest.Check(t, json.Unmarshal([]byte(w.Read("terraform.tfstate")), &state))
-	objects := map[string]string{}
-	for _, block := range blocks {
-		for _, r := range state.Resources {
-			for _, x := range r.Instances {
-				if r.Name == block {
-					objects[block+" "+strings.Fields(items)[x.Index]] = x.Attributes.ID + x.Attributes.Endpoint
-				}
+	for _, r := range state.Resources {
+		for _, x := range r.Instances {
+			address := strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".")
+			if x.Key != nil {
+				address += "[" + string(x.Key) + "]"
 			}
+			objects = append(objects, stored{address, r.Name, x.Attributes.ID + x.Attributes.Endpoint, x.Key})
+		}
+	}
+	return objects
+}
+
+// owners returns the objects of some blocks, as "block item" → identity. The blocks have an
+// instance for each of the items, which are separated by spaces.
+func owners(t *testing.T, w *tftest.Workspace, items string, blocks ...string) map[string]string {
+	t.Helper()
+	objects := map[string]string{}
+	for _, x := range storedIn(t, w) {
+		if slices.Contains(blocks, x.block) {
+			index, err := strconv.Atoi(string(x.key))
+			tftest.Check(t, err)
+			objects[x.block+" "+strings.Fields(items)[index]] = x.identity
 		}
 	}
 	return objects
@@ -305,4 +325,29 @@ func TestValuesThatStayAnywayDontShowThatItemsStay(t *testing.T) {
 			expectNoRemedy(t, w.Plan().Command(2, "realign"), "--indexes 'standin_object.vm="+c.guess+"'")
 		})
 	}
+}
+
+func TestMovedTakesIndexesAndAPlan(t *testing.T) {
+	t.Parallel()
+	applied := newWorkspace(t, inModule("pool"))
+	applied.Write("m/main.tf", `
+variable "list" {}
+resource "standin_object" "network" { name = "main" }
+resource "standin_secret" "password" { count = length(var.list) }`)
+	applied.Run("get")
+	applied.Set("list", listOf("a b c"))
+	applied.Apply()
+	applied.Set("list", listOf("c a"))
+	applied.Config(inModule("pool_2"))
+	applied.Run("get")
+
+	const list = "module.pool_2.standin_secret.password"
+	expectNoRemedy(t, applied.Command(2, "moved"), "--indexes '"+list+"=0,1'")
+	blocks := applied.Command(0, "moved", "--indexes", list+"=2,0").Stdout
+	tftest.ExpectPhrases(t, blocks, "from = module.pool.standin_secret.password[2] to = "+list+"[0]", "from = module.pool.standin_secret.password[0] to = "+list+"[1]")
+	if fromPlan := applied.Plan().Command(0, "moved", "--indexes", list+"=2,0").Stdout; fromPlan != blocks {
+		t.Errorf("with a plan, the blocks are:\n%s", fromPlan)
+	}
+	applied.Write("moved.tf", blocks)
+	applied.Step(actions{"module.pool.standin_secret.password[1]": destroy})
 }

@@ -1,16 +1,16 @@
 package advice_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 )
@@ -45,37 +45,40 @@ func TestRandomAdvice(t *testing.T) {
 	}
 }
 
+// write also records the module calls as "get" would, which saves a run of the CLI.
 func write(w *tftest.Workspace, files map[string]string) {
 	for name, content := range files {
 		w.Write(name, content)
 	}
-	if strings.Contains(files["main.tf"], "module ") {
-		w.Run("get")
+	records := []string{`{"Key": "", "Source": "", "Dir": "."}`}
+	for _, call := range moduleCall.FindAllStringSubmatch(files["main.tf"], -1) {
+		records = append(records, fmt.Sprintf(`{"Key": %q, "Source": "./%s", "Dir": %[2]q}`, call[1], call[2]))
 	}
+	w.Write(".terraform/modules/modules.json", `{"Modules": [`+strings.Join(records, ", ")+`]}`)
 }
+
+var moduleCall = regexp.MustCompile(`module "(\w+)" {\nsource = "\./(\w+)"`)
 
 func (s scenario) run(t *testing.T) (outcome string) {
 	w := newWorkspace(t, "")
-	// Each run of the CLI is too short to gain from collecting garbage or from a second core.
-	w.Dir.Env = append(w.Dir.Env, "GOGC=off", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1")
+	// Each run of the CLI is too short to gain from a second core.
+	w.Dir.Env = append(w.Dir.Env, "GOMAXPROCS=1")
 	write(w, s.before.files())
 	w.Apply()
 	write(w, s.after.files())
-	plan := w.Plan()
 	defer func() {
 		if t.Failed() {
 			t.Log(s)
 		}
 	}()
 	if s.command == "" {
-		return s.runOrdinary(t, w, plan)
+		return s.runOrdinary(t, w)
 	}
 
-	first := objectsIn(t, plan)
-	w.Write("plan.json", plan.JSON())
-	args := []string{s.command, "plan.json"}
-	if s.rehearsed {
-		args = args[:1]
+	first, args := planObjects(t, w), []string{s.command}
+	if !s.rehearsed {
+		w.Write("plan.json", w.Run("show", "-json", tftest.PlanFile))
+		args = append(args, "plan.json")
 	}
 	result := w.TryCommand(args...)
 	// One plan doesn't always show whether a change is made in place. The command then asks for a rehearsal.
@@ -93,7 +96,7 @@ func (s scenario) run(t *testing.T) (outcome string) {
 		} else {
 			w.Shell(result.Stdout)
 		}
-		second = objectsIn(t, w.Plan())
+		second = planObjects(t, w)
 	}
 
 	promised := result.State.Success()
@@ -120,8 +123,8 @@ func (s scenario) run(t *testing.T) (outcome string) {
 }
 
 // runOrdinary checks that an ordinary edit gets no finding and no remedy.
-func (s scenario) runOrdinary(t *testing.T, w *tftest.Workspace, plan *tftest.Plan) (outcome string) {
-	plan.ExpectFindings()
+func (s scenario) runOrdinary(t *testing.T, w *tftest.Workspace) (outcome string) {
+	w.Plan().ExpectFindings()
 	args := []string{"plan.json"}
 	if s.rehearsed {
 		args = nil
@@ -142,21 +145,36 @@ func (s scenario) runOrdinary(t *testing.T, w *tftest.Workspace, plan *tftest.Pl
 // object is an old object as a plan shows it.
 type object struct {
 	address string
-	actions tfjson.Actions
+	// action is empty if the plan leaves it as it is.
+	action tftest.Action
 }
 
-func (o object) kept() bool { return o.actions.NoOp() || o.actions.Update() }
+func (o object) kept() bool { return o.action == "" || o.action == update }
 
-// objectsIn returns a plan's old objects, by something that each alone has.
-func objectsIn(t *testing.T, p *tftest.Plan) map[string]object {
+// planObjects saves a plan, and returns its old objects, by something that each alone has. It
+// reads the state and the plan's events, because showing the plan takes as long as making it.
+func planObjects(t *testing.T, w *tftest.Workspace) map[string]object {
 	t.Helper()
-	var plan tfjson.Plan
-	tftest.Check(t, json.Unmarshal([]byte(p.JSON()), &plan))
-	objects := map[string]object{}
-	for _, change := range plan.ResourceChanges {
-		if before, ok := change.Change.Before.(map[string]any); ok {
-			objects[fmt.Sprint(before["id"], before["endpoint"])] = object{change.Address, change.Change.Actions}
+	planned := map[string]object{}
+	for line := range strings.Lines(w.Run("plan", "-json", "-refresh=false", "-out", tftest.PlanFile)) {
+		var event struct {
+			Type   string
+			Change struct {
+				Resource struct{ Addr string }
+				Previous struct{ Addr string } `json:"previous_resource"`
+				Action   tftest.Action
+			}
 		}
+		tftest.Check(t, json.Unmarshal([]byte(line), &event))
+		if c := event.Change; event.Type == "planned_change" && c.Action == "move" {
+			planned[c.Previous.Addr] = object{address: c.Resource.Addr}
+		} else if event.Type == "planned_change" && c.Action != create {
+			planned[cmp.Or(c.Previous.Addr, c.Resource.Addr)] = object{c.Resource.Addr, c.Action}
+		}
+	}
+	objects := map[string]object{}
+	for _, x := range storedIn(t, w) {
+		objects[x.identity] = cmp.Or(planned[x.address], object{address: x.address})
 	}
 	return objects
 }
@@ -178,11 +196,11 @@ func (s scenario) judge(t *testing.T, first, second map[string]object, promised 
 		case after.address != before.address && after.address != place && (survives || isAPlace):
 			t.Errorf("%s was moved to %s, but belongs at %q", before.address, after.address, place)
 		case survives && before.kept() && !after.kept():
-			t.Errorf("%s was kept, and is now to be %v", before.address, after.actions)
-		case place == before.address && before.actions.NoOp() && !after.actions.NoOp():
-			t.Errorf("%s was right as it was, and is now to be %v", before.address, after.actions)
+			t.Errorf("%s was kept, and is now to be %v", before.address, after.action)
+		case place == before.address && before.action == "" && after.action != "":
+			t.Errorf("%s was right as it was, and is now to be %v", before.address, after.action)
 		case promised && survives && (after.address != place || !after.kept()):
-			t.Errorf("after exit code 0, the object of %s is at %s and to be %v", place, after.address, after.actions)
+			t.Errorf("after exit code 0, the object of %s is at %s and to be %v", place, after.address, after.action)
 		case promised && !survives && after.kept():
 			t.Errorf("after exit code 0, a dropped item's object serves %s", after.address)
 		}

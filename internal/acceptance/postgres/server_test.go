@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -116,7 +117,7 @@ func freePort(t *testing.T) int {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	tftest.Check(t, err)
 	tftest.Check(t, listener.Close())
-	return listener.Addr().(*net.TCPAddr).Port
+	return int(netip.MustParseAddrPort(listener.Addr().String()).Port())
 }
 
 // query logs in and runs a statement.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
@@ -72,15 +73,15 @@ func logins(t *testing.T, w *tftest.Workspace) (byTenant map[string]login) {
 // withTenants returns a workspace with four tenants, each of which has written its name into its database.
 func withTenants(t *testing.T, s server) *tftest.Workspace {
 	t.Helper()
-	var overrides string
+	var overrides strings.Builder
 	// conda-forge files every provider under hashicorp.
 	for namespace, name := range map[string]string{"hashicorp": "random", "cyrilgdn": "postgresql"} {
 		path, err := toolchain.HashiCorpProvider(t.Context(), name)
 		tftest.Check(t, err)
-		overrides += fmt.Sprintf("\"%s/%s\" = %q\n", namespace, name, filepath.Dir(path))
+		fmt.Fprintf(&overrides, "\"%s/%s\" = %q\n", namespace, name, filepath.Dir(path))
 	}
 	w := tftest.Empty(t)
-	tftest.Check(t, w.Dir.Configure("provider_installation {\ndev_overrides {\n"+overrides+"}\n}"))
+	tftest.Check(t, w.Dir.Configure("provider_installation {\ndev_overrides {\n"+overrides.String()+"}\n}"))
 	w.Config(fmt.Sprintf(root, s.port, admin, s.password))
 	w.Write("tenants/main.tf", tenantsModule)
 	w.Run("get")

@@ -38,6 +38,14 @@ var (
 )
 
 func (s style) printResult(cmd *cobra.Command, r workflow.CheckResult, inconclusive error) error {
+	// A person is not told that a failed plan has no findings.
+	if len(r.Findings) > 0 || inconclusive == nil {
+		s.print(cmd, r)
+	}
+	return nil
+}
+
+func (s style) print(cmd *cobra.Command, r workflow.CheckResult) {
 	type topic struct {
 		heading, block string
 	}
@@ -65,8 +73,6 @@ func (s style) printResult(cmd *cobra.Command, r workflow.CheckResult, inconclus
 		total += fmt.Sprintf(" (%d allowed)", allowed)
 	}
 	switch {
-	case len(r.Findings) == 0 && inconclusive != nil:
-		// A person is not told that a failed plan has no findings.
 	case len(r.Findings) == 0:
 		cmd.Println("No findings.")
 	case hidden > 0:
@@ -74,7 +80,6 @@ func (s style) printResult(cmd *cobra.Command, r workflow.CheckResult, inconclus
 	default:
 		cmd.Printf("%s.\n", total)
 	}
-	return nil
 }
 
 func (s style) headline(f plan.Finding) string {
@@ -106,7 +111,8 @@ func (s style) details(f plan.Finding) (lines []string) {
 		if f.Kind == plan.MemoryLost && i == problem.Shown {
 			lines = append(lines, fmt.Sprintf("and %d more", len(f.Attributes)-i))
 			break
-		} else if f.Kind == plan.Rekey {
+		}
+		if f.Kind == plan.Rekey {
 			lines = append(lines, fmt.Sprintf("Both have %s = %s", s.code(d.Attribute), s.code(d.Before)))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s: %s -> %s", s.code(d.Attribute), s.code(d.Before), s.code(d.After)))

@@ -13,6 +13,8 @@
 //     the others.
 //   - A view is the columns on which objects are compared, and a group is the
 //     objects of one scope that look the same through a view.
+//   - A counted list that gets another address is carried: each of its objects keeps its
+//     index, until package shift says where it belongs.
 //   - A label is the key that tells an instance from the others of its block.
 //
 // Each kind of evidence is a named rule. Objects are found through hashes and

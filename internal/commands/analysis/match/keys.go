@@ -143,7 +143,7 @@ func (m *matching) byKeyElsewhere(p *pool) {
 	fates, candidates := m.fates(), map[*plan.Instance][]*plan.Instance{}
 	for _, s := range p.sources {
 		byIndex := isIndex(label(s))
-		if !m.open(s) || !(byIndex || strings.ContainsFunc(label(s), unicode.IsLetter)) {
+		if !m.open(s) || (!byIndex && !strings.ContainsFunc(label(s), unicode.IsLetter)) {
 			continue
 		}
 		var found []*plan.Instance

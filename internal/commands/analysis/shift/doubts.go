@@ -26,7 +26,7 @@ type bystander struct {
 var bystanderRules = []rule[bystander]{
 	{"same_family", true, func(b bystander) bool { return b.kin && (b.sameLength || b.resized || b.overList) }},
 	// A plan doesn't show that two counts are of different lists.
-	{"same_change", true, func(b bystander) bool { return b.sameChange && !(b.shown && b.fromSource) }},
+	{"same_change", true, func(b bystander) bool { return b.sameChange && (!b.shown || !b.fromSource) }},
 	{"picks_moved_instance", true, func(b bystander) bool { return b.picks && !b.shown }},
 	{"same_length", true, func(b bystander) bool { return b.sameLength && !b.shown && (b.exchanges || b.overList) }},
 }

@@ -139,7 +139,7 @@ func describeDoubts(inDoubt []*list) (doubts []Doubt) {
 		d := Doubt{List: l.String(), Reason: l.doubt}
 		leadsIt := func(leader *list) bool { return leader.isKin(l) && leader.sameLength(l) }
 		wouldFollow := l.placement == nil && l.objection() == "" && !l.keepsItsItems() && slices.ContainsFunc(suggested, leadsIt)
-		if !wouldFollow && !(l.keyed && l.rule != "") {
+		if !wouldFollow && (!l.keyed || l.rule == "") {
 			d.Suggestion, suggested = new(l.suggestion()), append(suggested, l)
 		}
 		doubts = append(doubts, d)
