@@ -12,6 +12,7 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/state"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
 )
@@ -47,7 +48,8 @@ func (m *migration) readStates(ctx context.Context, probes map[string][]byte) er
 	if err := m.each(ctx, m.planAsItIs); err != nil || m.result.IsUnready() {
 		return err
 	}
-	return m.root.Files.WithBlocks(probes, func() error { return m.each(ctx, m.readLists) })
+	readLists := func(ctx context.Context, s *migratedState) error { return m.readLists(ctx, s, probes) }
+	return m.root.Files.WithBlocks(probes, func() error { return m.each(ctx, readLists) })
 }
 
 // findStates adds the states of a folder, of which there is at least one.
@@ -177,16 +179,24 @@ func (m *migration) planAsItIs(ctx context.Context, s *migratedState) (err error
 	return nil
 }
 
-func (m *migration) readLists(ctx context.Context, s *migratedState) error {
+func (m *migration) readLists(ctx context.Context, s *migratedState, probes map[string][]byte) error {
 	m.say(s.Name, "Reading the lists (plan 2 of 5).")
-	shown, failure := s.terraform.PlanWithBlocks(ctx, nil, "-refresh=false")
-	probed, err := plan.Decode(shown)
-	if err != nil {
-		return cmp.Or(failure, cantRead("the plan", err))
-	}
 	before, err := m.shelved(s.before)
 	if err != nil {
 		return err
+	}
+	flags := []string{"-refresh=false"}
+	// This plan needs only the probes, but a CLI refuses targets that leave out a move or an import.
+	if !slices.ContainsFunc(before.Instances, func(x *plan.Instance) bool { return x.PreviousAddress != "" || x.Imported }) {
+		root := m.config.Roots[slices.IndexFunc(m.config.Roots, func(root *source.Scope) bool { return root.Module == s.folder.module })]
+		for _, target := range facts.ProbeTargets(root, probes) {
+			flags = append(flags, "-target="+target)
+		}
+	}
+	shown, failure := s.terraform.PlanWithBlocks(ctx, nil, flags...)
+	probed, err := plan.Decode(shown)
+	if err != nil {
+		return cmp.Or(failure, cantRead("the plan", err))
 	}
 	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
 	if s.facts = facts.ReadState(s.Name, s.folder.module, before, probed); len(s.facts.Instances) > 0 {

@@ -96,7 +96,7 @@ func TestMigrate(t *testing.T) {
 	expect(t, "the trial's variables", f.variables, []string{"names = [\"b\"]\n", "names = [\"a\"]\n"})
 	expect(t, "the trial", r.States[0].Trial, trial.Result{Lists: []trial.List{{Name: "var.names"}}})
 	expect(t, "the probe is in the root module", strings.Contains(string(f.blocks["."]), "keyed_migrate_probe"), true)
-	expect(t, "the probe's flags", f.flags, []string{"-refresh=false"})
+	expect(t, "the probe's flags", f.flags, []string{"-refresh=false", "-target=terraform_data.keyed_migrate_probe"})
 }
 
 func TestMigrateGoesOnDespite(t *testing.T) {

@@ -229,4 +229,6 @@ const (
 	Position
 	// Zero picks from a block that has at most one instance.
 	Zero
+	// HasItems replaces the test whether a lookup's list has an item at the instance's position.
+	HasItems
 )

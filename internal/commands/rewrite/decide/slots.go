@@ -19,7 +19,9 @@ func bindNumbers(f *folder, g *Group) {
 	}
 	for _, b := range g.Members {
 		for _, use := range b.Numbers {
-			switch withSize := usesSize(f, use.Arithmetic); {
+			switch withSize, list := usesSize(f, use.Arithmetic), guardedList(f, b, use); {
+			case list != nil:
+				f.decided.Uses[source.Unwrap(use.Arithmetic)] = Use{Kind: HasItems, In: b, Group: g, Lookup: list}
 			case !withSize && use.WithLength && !f.Contains(use.Arithmetic, source.IsLength):
 				// It meets the length in a module or a template.
 				f.leave(b, use.Index.Range(), calculatesWithLength)
@@ -30,6 +32,29 @@ func bindNumbers(f *folder, g *Group) {
 			}
 		}
 	}
+}
+
+// guardedList returns a lookup in M if a use is the test count.index < length(M), and M is
+// empty or has an item for every instance. The test is then whether M has any.
+func guardedList(f *folder, b *Member, use facts.NumberUse) *Lookup {
+	test, ok := source.Unwrap(use.Arithmetic).(*hclsyntax.BinaryOpExpr)
+	if !ok || (test.Op != hclsyntax.OpLessThan && test.Op != hclsyntax.OpGreaterThan) {
+		return nil
+	}
+	index, length := source.Unwrap(test.LHS), f.Resolve(test.RHS)
+	if test.Op == hclsyntax.OpGreaterThan {
+		index, length = source.Unwrap(test.RHS), f.Resolve(test.LHS)
+	}
+	if index != use.Index || !source.IsLength(length) {
+		return nil
+	}
+	for _, binding := range b.Group.Bindings {
+		if binding.Direct && binding.Target == nil && binding.Modulus == nil && (binding.Kind == SideMap || binding.Kind == Placement) &&
+			f.Identity(binding.List()) == f.Identity(source.Call(length, "length")[0]) {
+			return binding.Lookups[0]
+		}
+	}
+	return nil
 }
 
 func useSlot(f *folder, b *Member, index hclsyntax.Expression) {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // probeName is the name of the terraform_data resource that shows a module's values.
@@ -60,6 +61,26 @@ func (s *Source) Probes(wanted func(*Block) bool) map[string][]byte {
 		probes[dir] = []byte(b.String() + "  }\n}\n")
 	}
 	return probes
+}
+
+// ProbeTargets returns the addresses that a plan must target to show all the probes below a
+// root. No address reaches into every instance of a repeated call, so that is targeted whole.
+func ProbeTargets(s *source.Scope, probes map[string][]byte) (targets []string) {
+	if probes[s.Dir] != nil {
+		targets = append(targets, strings.TrimPrefix(s.Address+".terraform_data."+probeName, "."))
+	}
+	for _, call := range s.Blocks {
+		child := s.Children[call]
+		if child == nil || child.Installed {
+			continue
+		}
+		within := ProbeTargets(child, probes)
+		if isRepeated := source.Argument(call.Body, "count") != nil || source.Argument(call.Body, "for_each") != nil || s.UnsupportedFileWith(call.Name) != ""; isRepeated && len(within) > 0 {
+			within = []string{child.Address}
+		}
+		targets = append(targets, within...)
+	}
+	return targets
 }
 
 // sizes returns the numbers that say how many instances a block has, and how many items it picks among.

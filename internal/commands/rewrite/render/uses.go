@@ -12,6 +12,8 @@ func useText(w *writer, use decide.Use) string {
 	switch use.Kind {
 	case decide.Zero:
 		return "0"
+	case decide.HasItems:
+		return "length(" + w.text(use.Lookup.List) + ") > 0"
 	case decide.Position:
 		return fmt.Sprintf("index(%s, %s)", keysLocal(w, use.Group), w.ownKey())
 	case decide.Slot:
