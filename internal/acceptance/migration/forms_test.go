@@ -209,3 +209,25 @@ func TestTheShiftIsGone(t *testing.T) {
 	w.Set("names", `["ada", "edsger"]`)
 	w.Step(tftest.Actions{`terraform_data.user["grace"]`: tftest.Delete, "keyed_slots.name": tftest.Update})
 }
+
+// The passwords take nothing from their names, so only the accounts show that the list has a new order.
+func TestAPendingShiftThatOnlyADependantShows(t *testing.T) {
+	tftest.Needs(t, toolchain.Functions)
+	t.Parallel()
+	w := tftest.Empty(t)
+	w.Config(`variable "names" { default = ["ada", "grace", "edsger"] }
+resource "terraform_data" "password" { count = length(var.names) }
+locals { passwords = zipmap(var.names, terraform_data.password[*].id) }
+resource "terraform_data" "account" {
+  for_each = toset(var.names)
+  input    = local.passwords[each.key]
+}
+`)
+	w.Apply()
+	for _, edited := range []string{`["ada", "edsger", "grace"]`, `["ada", "edsger"]`} {
+		w.Set("names", edited)
+		expectUnchanged(t, w, func() {
+			tftest.ExpectPhrases(t, w.Migrate(2), "edited since the last apply", "terraform_data.password")
+		})
+	}
+}

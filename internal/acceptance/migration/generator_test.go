@@ -62,7 +62,9 @@ resource "terraform_data" "zone" {
 }
 
 func (g *generator) resource(name, repetition string, values ...string) {
-	fmt.Fprintf(&g.source, "resource \"terraform_data\" %q {\n  %s\n  triggers_replace = [\n    %s\n  ]\n}\n", name, repetition, strings.Join(values, ",\n    "))
+	// An object that is updated in place keeps its id, which hides a shift from those that read it.
+	argument := g.pick("triggers_replace", "triggers_replace", "input")
+	fmt.Fprintf(&g.source, "resource \"terraform_data\" %q {\n  %s\n  %s = [\n    %s\n  ]\n}\n", name, repetition, argument, strings.Join(values, ",\n    "))
 }
 
 func (g *generator) product(name string) {
@@ -71,7 +73,7 @@ func (g *generator) product(name string) {
 	if len(g.items)%2 == 0 {
 		item, role, keys = "count.index % length(var.items)", "floor(count.index / length(var.items))", "%[2]s/%[1]s"
 	}
-	values := []string{"var.items[" + item + "]", fmt.Sprintf(g.pick("var.roles[%s]", "element(var.roles, %s)"), role), g.pick("0", "count.index", "var.sizes["+item+"]")}
+	values := []string{"var.items[" + item + "]", fmt.Sprintf(g.pick("var.roles[%s]", "element(var.roles, %s)"), role), g.pick("0", "count.index", "1 + "+item, role, "var.sizes["+item+"]")}
 	if len(g.live) > 0 {
 		values = append(values, g.pick(g.live...)+"["+item+"].id")
 	}
@@ -97,7 +99,7 @@ func (g *generator) hazard(name string) {
 	case 1:
 		g.resource(name, "for_each = { for i, name in local.names : name => 10 + i }", "each.value")
 	case 2:
-		g.resource(name, "", g.pick("", "resource.")+other+"[1].id")
+		g.resource(name, "", g.pick("", "resource.")+"terraform_data.zone[1].id")
 	case 3:
 		g.resource(name, "for_each = { for i, name in local.names : i => name }", "each.value")
 	default:
@@ -181,7 +183,7 @@ func (g *generator) writeLists(t *testing.T, w *tftest.Workspace) {
 		tftest.Check(t, err)
 		fmt.Fprintf(&variables, "variable %q { default = %s }\n", name, escape(string(encoded)))
 	}
-	w.Write(path.Join(g.module, "variables.tf"), variables.String())
+	w.Write(path.Join(g.module, "lists.tf"), variables.String())
 }
 
 func escape(text string) string { return strings.ReplaceAll(text, "${", "$${") }

@@ -74,8 +74,10 @@ func runMigrate(cmd *cobra.Command, options workflow.MigrateOptions) error {
 	case err != nil:
 	case len(r.Questions) > 0:
 		printQuestions(cmd, r.Questions)
-	case len(r.Files) == 0:
+	case len(r.Files) == 0 && !r.NeedsAttention():
 		cmd.Println("There is nothing to rewrite, and no file was changed.")
+	case len(r.Files) == 0:
+		cmd.Println("No block could be rewritten, and no file was changed.")
 		printUnsettled(cmd, r.Decisions)
 	default:
 		printMigration(cmd, r, len(options.Roots) > 1)

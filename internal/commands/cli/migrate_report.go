@@ -127,7 +127,7 @@ func printMigration(cmd *cobra.Command, r workflow.MigrateResult, withPlaces boo
 	}
 	printUnsettled(cmd, r.Decisions)
 
-	cmd.Printf("\nNext, review the changes and run \"%s apply\"%s. Edit no list before that apply: the allocators take their first values from today's order.\n", filepath.Base(r.Program), where)
+	cmd.Printf("\nNext, review the changes and run \"%s apply\"%s. Edit no list before that apply: the moves and any allocators follow today's order.\n", filepath.Base(r.Program), where)
 }
 
 func printSharedSteps(cmd *cobra.Command, others []string) {

@@ -61,6 +61,8 @@ type Shape struct {
 	// Sorted is true if its items don't stand as someone wrote them, because they went
 	// through a map, a set, sort or reverse.
 	Sorted bool
+	// Given is true if it is what a resource or a data source returns.
+	Given bool
 	// Cut is true if it holds some of a list's items, chosen by their positions.
 	Cut bool
 	// Positional is true if its items, or which items it has, are worked out from positions
@@ -77,7 +79,7 @@ func (m *Model) Shape(in *source.Scope, expr hclsyntax.Expression) Shape {
 	v := s.env().evaluate(expr)
 	return Shape{
 		Kind: map[kind]Kind{list: List, set: Set, mapping: Map}[v.kind], Order: Order(v.ordering().id), From: orders(v.ordering().sources()...),
-		Blocks: v.order.blocks, Fixed: !v.order.shifts(), Sorted: v.isSorted(), Cut: v.making == cut, Measures: len(v.size.lengths) > 0,
+		Blocks: v.order.blocks, Fixed: !v.order.shifts(), Sorted: v.isSorted(), Given: v.making == given, Cut: v.making == cut, Measures: len(v.size.lengths) > 0,
 		Positional: slices.ContainsFunc(v.all, func(t trace) bool {
 			flow := Flow{Start: t.start, End: End{Picked: t.picked}}
 			isStored := t.start.Kind == Stored || t.start.Kind == Constant

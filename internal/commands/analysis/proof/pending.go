@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +38,8 @@ func PendingShifts(p *plan.Plan, rows []Row) (blocks []string) {
 		}
 	}
 	for at, row := range rows {
-		if valuesPass(members[at]) || (row.Keys != nil && (losesKey(members[at], row.Keys) || isResizedInDoubt(members[at], row.Keys))) {
+		if valuesPass(members[at]) || (row.Keys != nil && (losesKey(members[at], row.Keys) || isResizedInDoubt(members[at], row.Keys) ||
+			(!holdTheirKeys(members[at], row.Keys) && changesADependant(p, members[at])))) {
 			blocks = append(blocks, row.Blocks...)
 		}
 	}
@@ -85,22 +87,40 @@ func losesKey(row []numbered, keys []string) bool {
 	})
 }
 
+// holdTheirKeys reports whether, at each index that stays, some object shows that it is the key's.
+func holdTheirKeys(row []numbered, keys []string) bool {
+	holdsKey := map[int]bool{}
+	for _, x := range row {
+		if x.Stays() && x.index < len(keys) && !holdsKey[x.index] {
+			holdsKey[x.index] = slices.ContainsFunc(x.Before.Leaves, func(l plan.Leaf) bool {
+				return !l.Column.IsID() && x.Block.Sets(l.Column) && strings.Contains(l.Value, keys[x.index])
+			})
+		}
+	}
+	return !slices.Contains(slices.Collect(maps.Values(holdsKey)), false)
+}
+
 // isResizedInDoubt reports whether a list has gained or lost items, and may have done so
 // anywhere but at its end: an object that stays changes, or doesn't hold its key.
 func isResizedInDoubt(row []numbered, keys []string) bool {
-	existed, remains, holdsKey := map[int]bool{}, map[int]bool{}, map[int]bool{}
-	changes := false
+	existed, remains, changes := map[int]bool{}, map[int]bool{}, false
 	for _, x := range row {
 		existed[x.index], remains[x.index] = existed[x.index] || !x.Created(), remains[x.index] || !x.Removed()
 		changes = changes || (x.Stays() && x.Action != plan.NoOp)
-		if x.Stays() && x.index < len(keys) && !holdsKey[x.index] {
-			holdsKey[x.index] = slices.ContainsFunc(x.Before.Leaves, func(l plan.Leaf) bool { return !l.Column.IsID() && strings.Contains(l.Value, keys[x.index]) })
+	}
+	return !maps.Equal(existed, remains) && (changes || !holdTheirKeys(row, keys))
+}
+
+// changesADependant reports whether a plan changes anything that may read a row's objects. If
+// those take nothing from their items, as passwords do, that is all that a new order shows in.
+func changesADependant(p *plan.Plan, row []numbered) bool {
+	var blocks []*plan.Block
+	for _, x := range row {
+		if !slices.Contains(blocks, x.Block) {
+			blocks = append(blocks, x.Block)
 		}
 	}
-	isResized, inDoubt := false, false
-	for index := range existed {
-		isResized = isResized || existed[index] != remains[index]
-		inDoubt = inDoubt || (existed[index] && remains[index] && (changes || !holdsKey[index]))
-	}
-	return isResized && inDoubt
+	return p.UpdatesOutput() || slices.ContainsFunc(p.Instances, func(x *plan.Instance) bool {
+		return x.Stays() && x.Action != plan.NoOp && slices.ContainsFunc(blocks, x.Block.DependsOn)
+	})
 }

@@ -17,19 +17,14 @@ import (
 // If only one of them remembered its values, the next edit would part them.
 func keepAgreement(folders []*folder, places []facts.Place) {
 	unsettled := unsettledPlaces(folders, places)
-	for _, f := range folders {
-		// A single instance belongs to no item, so no item's values have to agree with it.
-		for b := range f.left {
-			if isSingle(f, b.Block) {
-				unsettled = slices.DeleteFunc(unsettled, func(p facts.Place) bool { return p.Counter == b.Block.Block })
-			}
-		}
-	}
+	// A single instance belongs to no item, so no item's values have to agree with it.
+	unsettled = withoutLeft(folders, unsettled, isSingle)
+	pickers := withoutLeft(folders, unsettled, isSwitchedOff)
 	for _, f := range folders {
 		for _, b := range f.remaining() {
 			if f.decided.Keyed(b.Block.Block) != nil {
 				checkOtherPositions(f, b, unsettled)
-				checkPickers(f, b, unsettled)
+				checkPickers(f, b, pickers)
 			}
 		}
 		for _, g := range f.decided.Groups {
@@ -42,6 +37,24 @@ func keepAgreement(folders []*folder, places []facts.Place) {
 			checkAllocated(f, f.decided.Uses[node], node, unsettled)
 		}
 	}
+}
+
+// withoutLeft returns the places but for those of the blocks that are left and match.
+func withoutLeft(folders []*folder, places []facts.Place, matches func(*folder, *facts.Block) bool) []facts.Place {
+	places = slices.Clone(places)
+	for _, f := range folders {
+		for b := range f.left {
+			if matches(f, b.Block) {
+				places = slices.DeleteFunc(places, func(p facts.Place) bool { return p.Counter == b.Block.Block })
+			}
+		}
+	}
+	return places
+}
+
+// isSwitchedOff reports whether a block is known to have no instances.
+func isSwitchedOff(f *folder, b *facts.Block) bool {
+	return !f.isForAnyCaller() && !f.InAny(func(i *facts.Instance) bool { return f.Count(i, b) > 0 || !f.Value(i, b.CountExpr()).IsKnown() })
 }
 
 // unsettledPlaces returns the places whose position is not one that the rewrite replaces.
@@ -93,13 +106,18 @@ func checkFamily(f *folder, g *Group, folders []*folder) {
 	}
 }
 
-// checkPickers leaves a block that takes nothing from its items, if another place picks from
-// it by position. Under count an edit changes only its last instance, and so hardly touches
-// that place. With keys, every later position would hold another object.
-func checkPickers(f *folder, b *Member, unsettled []facts.Place) {
-	at := slices.IndexFunc(unsettled, func(p facts.Place) bool { return !p.Loose && slices.Contains(p.PickedBlocks, b.Block.Block) })
-	if at >= 0 && !readsItems(f, b, map[*Member]bool{}) {
-		f.leave(b, unsettled[at].At, "%s picks from it by position. It takes nothing from its items, so with keys an edit would change more there than it does now", unsettled[at].Address)
+// checkPickers leaves a block if another place still picks from it by position. Under count,
+// the object at a position may well stay where it is, and be updated in place or not at all.
+// With keys, every later position would hold another object, so that place would change more.
+//
+// A pick by a stored number, or one that the user has accepted, only holds back a block
+// which is sure to stay in place.
+func checkPickers(f *folder, b *Member, pickers []facts.Place) {
+	for _, p := range pickers {
+		isAccepted := p.Kind == facts.StoredPick || p.IsIgnored()
+		if !p.Loose && slices.Contains(p.PickedBlocks, b.Block.Block) && (!isAccepted || !readsItems(f, b, map[*Member]bool{})) {
+			f.leave(b, p.At, "%s still picks from it by position, and with keys here an edit could change more there than it does now", p.Address)
+		}
 	}
 }
 

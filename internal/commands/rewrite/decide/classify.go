@@ -91,6 +91,8 @@ func classify(f *folder, g *Group, b *Binding) {
 	isBeyondEdits := b.Target == nil && (list.Fixed || (list.Read && !isRelated && (g.List == nil || !f.List(g.List).Read)))
 
 	switch unkeyed := unkeyedAmong(f, list.Blocks()); {
+	case b.Target == nil && f.IsOther(expr) && b.Direct && !rotate && g.Form != Numbered:
+		leaveUsers(f, b, "%[1]s is a map from positions, so its entries would have to be renumbered as before. Make it a list or, if it is a fixed table, pass --rotate %[1]s")
 	case b.Target == nil && f.IsOther(expr), b.Target == nil && list.Fixed && g.Form == Numbered:
 		b.Kind = ByNumber
 	case lengths.unknown:
@@ -118,8 +120,10 @@ func classify(f *folder, g *Group, b *Binding) {
 		deal(f, g, b, false)
 	case g.Form != Keyed:
 		leaveUsers(f, b, "%s has one item for each of its instances, but can't give them their keys")
+	case !parallel && b.Target == nil && list.Given && !isRelated:
+		leaveUsers(f, b, "%[1]s is what a resource returns, so it may not lose an item along with the keys. If it does, pass --parallel %[1]s")
 	case (lengths.compared || f.isForAnyCaller()) && !goesWith(list, f.List(g.List)):
-		leaveUsers(f, b, "%s and "+escapePercent(f.Describe(g.List))+" are sorted or cut each by itself, so an edit to both would pair other items")
+		leaveUsers(f, b, "%s and "+escapePercent(f.Describe(g.List))+" are sorted, filtered or cut each by itself, so an edit to both would pair other items")
 	case f.isForAnyCaller():
 		b.Kind = AtPosition
 	case b.MayBeEmpty || !f.Implies(g.Conditions, b.Conditions) || (g.Limit != nil) != b.Sliced || b.Modulus != nil ||
@@ -132,7 +136,8 @@ func classify(f *folder, g *Group, b *Binding) {
 
 // goesWith reports whether two lists still pair the same items after each has gained or lost one.
 func goesWith(a, b facts.List) bool {
-	return len(a.Orders) > 0 && (a.SameOrder(b) || (!a.Sorted && !b.Sorted && a.Cut == b.Cut))
+	isMadeFromOther := facts.Overlap(a.From, b.Orders) || facts.Overlap(b.From, a.Orders)
+	return len(a.Orders) > 0 && (a.SameOrder(b) || (!a.Sorted && !b.Sorted && a.Cut == b.Cut && !isMadeFromOther))
 }
 
 // unkeyedAmong returns one of the module's blocks that shifts and keeps its count, or nil.

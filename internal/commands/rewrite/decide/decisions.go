@@ -229,6 +229,8 @@ const (
 	Position
 	// Zero picks from a block that has at most one instance.
 	Zero
+	// FactorNumber is the number that an instance of a product has in a factor that keeps its numbers.
+	FactorNumber
 	// HasItems replaces the test whether a lookup's list has an item at the instance's position.
 	HasItems
 )

@@ -128,3 +128,44 @@ func keepNumbers(f *folder, g *Group) {
 		}
 	}
 }
+
+// bindFactorNumber settles a use of count.index that works out the position in one factor, as
+// count.index % n does. It reports whether the use is one.
+func bindFactorNumber(f *folder, b *Member, use facts.NumberUse) bool {
+	g := b.Group
+	var position hclsyntax.Expression
+	var factor *Group
+	byInner := func(expr hclsyntax.Expression, op *hclsyntax.Operation) bool {
+		operation, ok := source.Unwrap(expr).(*hclsyntax.BinaryOpExpr)
+		return ok && operation.Op == op && source.Unwrap(operation.LHS) == use.Index &&
+			(isSize(f, operation.RHS, g.Inner.Count) || g.Inner.hasSize(facts.ReadCount(f.Module.Module, operation.RHS).Identity))
+	}
+	hasOtherSize := false
+	source.Walk(use.Arithmetic, func(node hclsyntax.Node, _ []hclsyntax.Node) bool {
+		expr, _ := node.(hclsyntax.Expression)
+		switch rounded := source.Call(node, "floor"); {
+		case expr == nil:
+		case expr == source.Unwrap(expr) && byInner(expr, hclsyntax.OpModulo):
+			position, factor = expr, g.Inner
+		case len(rounded) == 1 && byInner(rounded[0], hclsyntax.OpDivide):
+			position, factor = expr, g.Outer
+		case expr.Range().Overlaps(use.Index.Range()):
+			return true
+		default:
+			hasOtherSize = hasOtherSize || usesSize(f, expr)
+		}
+		return false
+	})
+	switch {
+	case factor == nil || hasOtherSize:
+		return false
+	case factor.Form == Numbered:
+		f.decided.Uses[position] = Use{Kind: FactorNumber, In: b, Group: factor}
+	default:
+		if len(factor.Runs) == 0 {
+			factor.Runs = []Run{{Group: factor}}
+		}
+		f.decided.Uses[position] = Use{Kind: Slot, In: b, Group: factor}
+	}
+	return true
+}

@@ -19,6 +19,9 @@ func bindNumbers(f *folder, g *Group) {
 	}
 	for _, b := range g.Members {
 		for _, use := range b.Numbers {
+			if g.Form == Crossed && bindFactorNumber(f, b, use) {
+				continue
+			}
 			switch withSize, list := usesSize(f, use.Arithmetic), guardedList(f, b, use); {
 			case list != nil:
 				f.decided.Uses[source.Unwrap(use.Arithmetic)] = Use{Kind: HasItems, In: b, Group: g, Lookup: list}

@@ -18,7 +18,7 @@ type List struct {
 	// Fixed is true if no edit moves its items, in any call of the module.
 	Fixed bool
 	// These are true if they hold in some call. [position.Shape] and [position.Origin] explain them.
-	Positional, Sorted, Cut, IsSet, Read, Ephemeral bool
+	Positional, Sorted, Cut, Given, IsSet, Read, Ephemeral bool
 	// Shifting lists the counted blocks, in any module, whose instances the items are and which shift.
 	Shifting []*source.Block
 	// From lists the orders of the collections that it takes its items from.
@@ -96,6 +96,7 @@ func (r reader) describeLists(m *Module) {
 					l.Shifting = append(l.Shifting, b.Source)
 				}
 			}
+			l.Given = l.Given || (shape.Given && !origin.Read)
 			l.Sorted, l.Cut, l.Read, l.Ephemeral = l.Sorted || shape.Sorted, l.Cut || shape.Cut, l.Read || origin.Read, l.Ephemeral || origin.Ephemeral
 			l.Fixed, l.Positional, l.IsSet = l.Fixed && shape.Fixed, l.Positional || shape.Positional, l.IsSet || shape.Kind == position.Set
 			l.Roots = append(l.Roots, s.Root())

@@ -75,7 +75,9 @@ func (r reader) findPlaces() {
 		}
 	}
 	for _, flow := range r.model.Flows {
-		if flow.Shifts {
+		// An instance that picks its own partner shifts too, while its block keeps its count.
+		counter := flow.Start.Block
+		if flow.Shifts || (counter != nil && counter.Count.Cause != position.Independent && flow.End.Kind == position.Pick && len(flow.End.Picked.Blocks) > 0) {
 			r.Places = append(r.Places, placeOf(flow, false))
 		}
 	}

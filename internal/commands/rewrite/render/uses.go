@@ -12,6 +12,8 @@ func useText(w *writer, use decide.Use) string {
 	switch use.Kind {
 	case decide.Zero:
 		return "0"
+	case decide.FactorNumber:
+		return keyText(w, use)
 	case decide.HasItems:
 		return "length(" + w.text(use.Lookup.List) + ") > 0"
 	case decide.Position:
@@ -77,9 +79,11 @@ func boundText(w *writer, use decide.Use) string {
 }
 
 func slotText(w *writer, use decide.Use) string {
-	key := w.ownKey()
+	var key string
 	if use.Run > 0 {
-		key = `"` + use.Group.Runs[use.Run].Prefix + "${" + key + `}"`
+		key = `"` + use.Group.Runs[use.Run].Prefix + "${" + w.ownKey() + `}"`
+	} else {
+		key = keyText(w, use)
 	}
 	terms := []string{slotsLocal(w, use.Group) + "[" + key + "]"}
 	for _, addend := range use.Addends {

@@ -100,7 +100,7 @@ func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*b
 		b := &bundle{names: []string{strings.TrimPrefix(v.Address+"."+v.Describe(g.List), ".")}, untried: untried}
 		for _, list := range lists {
 			if h, found := locate(v.List(list).Holders[call], state); !found {
-				b.untried = cmp.Or(b.untried, "the items of "+v.Name(list)+" are not written in a variable or a local")
+				b.untried = cmp.Or(b.untried, "the items of "+v.Name(list)+" are not written one by one in a variable or a local")
 			} else if !b.has(h) {
 				b.holders = append(b.holders, h)
 			}

@@ -28,3 +28,13 @@ func (x *Instance) DiffersFrom(other *Instance) (names []string) {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// UpdatesOutput reports whether an output of the root module gets another value.
+func (p *Plan) UpdatesOutput() bool {
+	for _, change := range p.outputChanges {
+		if change != nil && change.Actions.Update() {
+			return true
+		}
+	}
+	return false
+}
