@@ -18,7 +18,7 @@ func doubt(flow *position.Flow, end string) *verdict {
 			"that key is a position, which changes when an earlier item is removed. Declare its type, or loop over merge(…) of it, which takes only a map.", flow.Start.List, end)
 	case flow.End.Kind == position.Unknown:
 		v.message = fmt.Sprintf("A position in %s goes into %s, so removing an item may change %s for the items after it.", flow.Start.List, flow.End.Obstacle, end)
-	case isParallelPick(flow) && flow.Start.Kind == position.InOrder:
+	case isParallelPick(flow) && (flow.Start.Kind == position.InOrder || flow.End.Picked.Sorted):
 		v.message = fmt.Sprintf("The items of %s are paired with those of %s for %s, so removing an item shifts the later ones unless its partner goes too, and the source doesn't show that it does. "+
 			"Look each value up by its key, or deal the items out with keyed_placement.", flow.Start.List, flow.End.Picked.List, end)
 	case isParallelPick(flow):

@@ -86,6 +86,10 @@ func (c call) at(argument int) hcl.Range { return c.Args[argument].Range() }
 
 // startIn returns a position that the function gives each of some items.
 func (c call) startIn(k StartKind, items *value, argument int) *value {
-	start := &Start{Kind: k, List: c.source.Excerpt(c.at(argument)), order: items.ordering()}
-	return c.begin(start, c.at(argument), "starts in "+c.Name+", as a position in "+start.List)
+	return c.startAt(k, items, c.at(argument))
+}
+
+func (c call) startAt(k StartKind, items *value, at hcl.Range) *value {
+	start := &Start{Kind: k, List: c.source.Excerpt(at), order: items.ordering()}
+	return c.begin(start, at, "starts in "+c.Name+", as a position in "+start.List)
 }

@@ -3,6 +3,7 @@ package position
 import (
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -75,12 +76,23 @@ func (c call) row(zipped bool) *value {
 			// The column that the user edits names the rows, so it is the others that shift.
 			other := columns.stored(otherName)
 			if zipped && other.making <= column.making && !other.order.fixed && (column.order.sorted || !other.order.sorted) {
-				cell = cell.dependingOn(c.pairing(other, column, 0, 0))
+				cell = cell.dependingOn(c.pairing(other, column, c.column(otherName), c.column(name)))
 			}
 		}
 		cells = append(cells, part{name, cell})
 	}
 	return collection(mapping, cells, columns.unnamed().item())
+}
+
+// column returns where the first argument has the list of a name, or else that whole argument.
+func (c call) column(name string) hcl.Range {
+	items, _ := hcl.ExprMap(c.Args[0])
+	for _, item := range items {
+		if hcl.ExprAsKeyword(item.Key) == name {
+			return item.Value.Range()
+		}
+	}
+	return c.at(0)
 }
 
 func (c call) flattenBy() *value {

@@ -161,6 +161,8 @@ type Picked struct {
 	Own bool
 	// Direct is true if the position was used as it is, with no calculation and no wrapping around.
 	Direct bool
+	// Sorted is true if its items don't stand as someone wrote them.
+	Sorted bool
 
 	order order
 }

@@ -98,7 +98,7 @@ func (e env) pick(positions traces, items *value, at hcl.Range, wraps bool) trac
 		}
 		o := items.ordering()
 		t.picked = &Picked{
-			List: e.source.Excerpt(at), Blocks: o.blocks, order: o,
+			List: e.source.Excerpt(at), Blocks: o.blocks, Sorted: items.isSorted(), order: o,
 			Own: t.stage == exact && t.start.order.id == o.id, Direct: t.stage == exact && !wraps,
 		}
 		t.stage, t.inText, t.way = picked, false, t.way.then(stepAt(at, "picks from "+t.picked.List))
