@@ -130,6 +130,7 @@ func TestOneFailureRestoresEveryRoot(t *testing.T) {
 func TestBadRootsAreRefused(t *testing.T) {
 	w := estate(t, "dev", "prod")
 	w.Write("envs/new/main.tf", callsMachines)
+	w.Write("envs/new/terraform.tfvars", fleets["dev"].variables())
 	w.Write("envs/dev/extra.tfvars", "")
 	tftest.Check(t, os.Symlink("dev", filepath.Join(w.Dir.Path, "envs/link")))
 	before := w.Snapshot()
