@@ -64,6 +64,7 @@ docs:
 bench:
 	go run ./internal/dev/cmd/bench
 	go test -p=1 -run='^$$' -bench=. -benchtime=10x ./internal/dev/testkit ./internal/core/collection ./internal/core/csvtable ./internal/core/allocate ./internal/core/guard ./internal/core/order ./internal/core/rollout ./internal/commands/analysis/cycle ./internal/commands/cli
+	go test -run='^$$' -bench=. -benchtime=1x ./internal/acceptance/migration
 
 FUZZ := go test -run='^$$' -fuzz=. -fuzztime=3m -fuzzminimizetime=1s
 fuzz:
