@@ -59,7 +59,7 @@ func TestShiftsThatHaveNoWholeRepair(t *testing.T) {
 		},
 		"disks take their names from the zones": {
 			namedServers + countedBlock("disk", "length(var.list.names)", `input = { name = ["east", "west", "north"][count.index], server = terraform_data.server[count.index].id }`),
-			`{ names = ["aa", "bb", "cc"] }`, `{ names = ["aa", "cc"] }`, "values that may be its own",
+			`{ names = ["aa", "bb", "cc"] }`, `{ names = ["aa", "cc"] }`, "go the same way as those of its family",
 		},
 		"one item goes, and the next may be renamed": {
 			countedBlock("disk", "length(var.list)", `input = { name = var.list[count.index], description = "Disk of ${var.list[count.index]}" }`),

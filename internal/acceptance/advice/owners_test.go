@@ -232,7 +232,7 @@ output "passwords" {
 }`, listOf("a b c"), listOf("a c"))
 	var before, after map[string]string
 	tftest.Check(t, json.Unmarshal([]byte(w.Output("passwords")), &before))
-	expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_secret.password=0,1'")
+	expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_secret.password=0,2'")
 	w.Shell(w.Command(0, "realign", "--indexes", "standin_secret.password=0,2").Stdout)
 	w.Step(actions{"standin_secret.password[3]": destroy})
 	tftest.Check(t, json.Unmarshal([]byte(w.Output("passwords")), &after))
@@ -350,4 +350,48 @@ resource "standin_secret" "password" { count = length(var.list) }`)
 	}
 	applied.Write("moved.tf", blocks)
 	applied.Step(actions{"module.pool.standin_secret.password[1]": destroy})
+}
+
+func TestObjectsThatAreHandedOutInAnotherOrder(t *testing.T) {
+	t.Parallel()
+	w := edited(t, roles("null", "length(var.list)")+`
+output "passwords" {
+  value     = zipmap(sort(var.list), standin_secret.password[*].endpoint)
+  sensitive = true
+}`, listOf("dune acme cygnus birch"), listOf("acme cygnus birch"))
+	const stays = "--indexes 'standin_secret.password=0,1,2'"
+	expectNoRemedy(t, w.Command(2, "realign"), "in another order", stays)
+	expectNoRemedy(t, w.Plan().Command(2, "realign"), stays)
+	settled := w.Fork(t)
+	settled.Shell(settled.Command(0, "realign", "--indexes", "standin_secret.password=0,1,2", "--indexes", "standin_user.role=1,2,3").Stdout)
+	settled.Step(actions{"standin_secret.password[3]": destroy, "standin_user.role[4]": destroy})
+
+	t.Log("an item at the end of the list may be the first in that order")
+	w.Set("list", listOf("dune acme cygnus birch able"))
+	expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_secret.password=")
+
+	t.Log("only the source shows the order within a text")
+	w.Edit("zipmap(sort(var.list), standin_secret.password[*].endpoint)", `join(",", [for i, name in sort(var.list) : "${name}:${standin_secret.password[i].endpoint}"])`)
+	w.Set("list", listOf("acme cygnus birch"))
+	expectNoRemedy(t, w.Command(2, "realign"), "in another order")
+}
+
+func TestAnItemPassesToAnotherCountedList(t *testing.T) {
+	t.Parallel()
+	stage := func(name string) string {
+		return strings.NewReplacer("var.list", "var.list."+name, `"role"`, `"`+name+`"`, `"password"`, `"`+name+`"`, ".password[", "."+name+"[").Replace(roles(hashed, "length(var.list)"))
+	}
+	w := edited(t, stage("test")+stage("live"), `{ test = ["aa", "bb", "cc"], live = ["xx", "yy"] }`, `{ test = ["aa", "cc"], live = ["xx", "yy", "bb"] }`)
+	result := w.Command(2, "realign")
+	tftest.ExpectPhrases(t, result.Stderr, "standin_user.test[1] is destroyed, and standin_user.live[2] gets its name")
+	w.Shell(result.Stdout)
+	w.Write("moved.tf", w.Command(0, "moved").Stdout)
+	w.Step(nil)
+}
+
+func TestNamesMoveAlongKeysThatAreRanks(t *testing.T) {
+	t.Parallel()
+	w := edited(t, keyedBlock("node", "input = { name = each.value }"), `{ first = "aa", second = "bb", third = "cc" }`, `{ first = "bb", second = "cc" }`)
+	plan := w.Plan().ExpectFindings(`shift terraform_data.node["first"]`, `shift terraform_data.node["second"]`)
+	expectNoRemedy(t, plan.Command(2, "moved"), "Key the block by name")
 }

@@ -52,3 +52,11 @@ func remarkOnDoubts(cmd *cobra.Command, s workflow.Subject, heading string, doub
 	}
 	remark(cmd, `To state the edit, add what follows. It gives, for each new index in turn, the old index or "new". It is only a guess, so correct it:`, flags)
 }
+
+func remarkOnReappearances(cmd *cobra.Command, reappearing []shift.Reappearance, advice string) {
+	lines := make([]string, len(reappearing))
+	for i, r := range reappearing {
+		lines[i] = r.String()
+	}
+	remark(cmd, "These items seem to pass to another list. To keep their objects, "+advice+":", lines)
+}

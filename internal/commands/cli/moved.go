@@ -55,6 +55,7 @@ func runMoved(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) er
 	remarkOnUnrepaired(cmd, r.Unrepaired, len(r.Doubts) > 0)
 	if !r.Withheld {
 		cmd.Print(string(r.Blocks))
+		remarkOnReappearances(cmd, r.Reappearing, "write their blocks by hand")
 		printGuesses(cmd, r.Match.Ambiguous)
 		remarkOnMatch(cmd, s.Plan, r)
 	}

@@ -65,6 +65,7 @@ func runRealign(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) 
 	}
 	remarkOnUnrepaired(cmd, r.Unrepaired, len(r.Realignment.Doubts) > 0)
 	if r.Edit != nil {
+		remarkOnReappearances(cmd, r.Realignment.Reappearing, "run the moved command after the script, before you apply")
 		remark(cmd, "These may shift too, within a module that moves. Run this command again after the script, before you apply:", r.Again)
 		cmd.PrintErrf("%s. Read the script, run it, and plan again.\n%s\n", problem.Count(len(r.Edit.Moves), "move"), inAPullRequest)
 		err = printScript(cmd, s.Plan, *r.Edit)

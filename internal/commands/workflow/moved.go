@@ -23,6 +23,8 @@ type MovedResult struct {
 	// names those that shift at their own addresses, where no moved block can help.
 	Doubts   []shift.Doubt
 	Shifting []string
+	// Reappearing lists the items that pass from a carried list to another.
+	Reappearing []shift.Reappearance
 	// Rehearsal is nil if there was none. Forecast then stands in for it.
 	Rehearsal *Rehearsal
 	Forecast  verdict.Forecast
@@ -36,7 +38,7 @@ type MovedResult struct {
 // NeedsAttention reports whether adding the blocks is not all that the user has to do.
 func (r MovedResult) NeedsAttention() bool {
 	return r.Withheld || r.Rehearsal.unsound() || slices.ContainsFunc(r.Match.Renames, func(r match.Renames) bool { return r.Loses }) ||
-		len(r.Match.Ambiguous)+len(r.Doubts)+len(r.Shifting)+len(r.Forecast.Secrets)+len(r.Forecast.Risks)+len(r.Unrepaired) > 0
+		len(r.Match.Ambiguous)+len(r.Doubts)+len(r.Shifting)+len(r.Reappearing)+len(r.Forecast.Secrets)+len(r.Forecast.Risks)+len(r.Unrepaired) > 0
 }
 
 // Moved pairs what a plan destroys with what it creates, and rehearses the moves if it can.
@@ -103,6 +105,7 @@ func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated [
 
 // follow changes the remedy by the realignment of a plan in which it was in place.
 func (r *MovedResult) follow(realignment shift.Realignment) {
+	r.Reappearing = append(r.Reappearing, realignment.Reappearing...)
 	for _, y := range realignment.Objects {
 		if r.Match.Paths[y.Origin] = realignment.PathOf(y); realignment.Dropped[y] {
 			delete(r.Match.Paths, y.Origin)

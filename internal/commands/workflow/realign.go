@@ -39,7 +39,7 @@ func (r RealignResult) NothingShifts() bool {
 // NeedsAttention reports whether some object may not be its own item's, even with the edit.
 func (r RealignResult) NeedsAttention() bool {
 	mayStillLose := r.Rehearsal.unsound() || (r.Forecast != nil && len(r.Forecast.Losses) > 0)
-	return mayStillLose || len(r.Unrepaired)+len(r.Again) > 0 || (r.Edit == nil && !r.NothingShifts())
+	return mayStillLose || len(r.Unrepaired)+len(r.Again)+len(r.Realignment.Reappearing) > 0 || (r.Edit == nil && !r.NothingShifts())
 }
 
 // Realign works out the moves in state that undo a shift within count, and judges them.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/memory"
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/shift"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/verdict"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
@@ -61,7 +60,7 @@ func MakePlan(ctx context.Context, root Root) (Subject, error) {
 	}
 	s := Subject{Plan: p, Failure: failure, terraform: terraform, say: root.Say}
 	if scope, unread := readRoot(root.Files, dir); scope != nil {
-		s.source, s.Unread = shift.NewSource(position.Analyze(scope)), unread
+		s.source, s.Unread = shift.NewSource(scope), unread
 	}
 	return s, nil
 }

@@ -58,13 +58,42 @@ func (m *matching) passingKeys() map[*plan.Instance][]*plan.Instance {
 			}
 		}
 	}
+	m.addCompanions(found)
 	return found
 }
+
+// addCompanions adds the objects that have no name, but the very indexes of an object that passes to another list.
+func (m *matching) addCompanions(found map[*plan.Instance][]*plan.Instance) {
+	for _, passed := range m.plan.Instances {
+		pair := m.pairs[passed]
+		if pair.rule != keyPasses || !isIndex(label(passed)) {
+			continue
+		}
+		var targets []*plan.Instance
+		for _, t := range m.plan.Instances {
+			if t.Created() && !m.taken[t] && t.Module == pair.target.Module && t.Step.Key == pair.target.Step.Key {
+				targets = append(targets, t)
+			}
+		}
+		for _, s := range m.plan.Instances {
+			if s.Action != plan.Delete || m.paired(s) || s.Module != passed.Module || s.Step.Key != passed.Step.Key {
+				continue
+			}
+			for _, t := range targets {
+				if passageOf(s) == passageOf(t) && !m.names.differ(s, t) && !slices.Contains(found[s], t) {
+					found[s] = append(found[s], t)
+				}
+			}
+		}
+	}
+}
+
+const keyPasses = "key_passes"
 
 // byPassingKey pairs the objects whose key passes between two blocks or modules that both stay,
 // if their name agrees, or if they go with an object whose name does. It reports whether it paired any.
 func (m *matching) byPassingKey() bool {
-	m.rule = "key_passes"
+	m.rule = keyPasses
 	passing, paired := m.passingKeys(), len(m.pairs)
 	// passed is a key → the pairs that take it to another block.
 	passed := map[string][]*plan.Instance{}

@@ -21,6 +21,10 @@ func (s *Start) Orders() []Order {
 	return orders(union([]identity{s.order.id}, s.order.from)...)
 }
 
+// IsRearranged reports whether the position is in a list whose items don't stand as someone
+// wrote them, because it was sorted or made from others.
+func (s *Start) IsRearranged() bool { return s.order.sorted || s.order.derived }
+
 // Orders returns the order of the instances, and those of the lists that the count measures.
 func (c *Count) Orders() []Order { return orders(union([]identity{c.order.id}, c.lists)...) }
 

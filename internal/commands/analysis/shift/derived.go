@@ -50,12 +50,16 @@ type dealing struct {
 	ranked bool
 	// similar means that a key's old and new value could be steps of one sequence.
 	similar bool
+	// names means that the values are names, and don't just count the keys.
+	names bool
 }
 
 // derivedRules rest on this: positions run from 0 with no gaps, so a shift only
 // deals the same values out anew, less or plus some at the end. Edits that happen
 // to reuse a value don't.
 var derivedRules = []rule[dealing]{
+	// An item is what its name says, so the keys stand for places, as primary and secondary do.
+	{namePasses, true, func(d dealing) bool { return d.names && d.distinct && d.passed > 0 }},
 	{"new_values", false, func(d dealing) bool { return d.passed < min(d.given, d.taken) }},
 	{"positions_exchanged", true, func(d dealing) bool {
 		return !d.anchored && d.passed == d.given && d.given == d.taken && d.replaces && d.distinct
@@ -90,6 +94,8 @@ func (g group) deal(c *plan.Column) (found []takeover, d dealing) {
 		}
 	}
 	d.passed, d.distinct, d.ranked = len(found), g.distinct(c), g.keepsRank(c)
+	_, isSequence := plan.AsSequence(slices.SortedFunc(slices.Values(g.oldValues(c)), plan.Naturally))
+	d.names = c.IsName() && !isSequence && g.block().Sets(c)
 	d.anchored = slices.ContainsFunc(found, func(t takeover) bool { return t.anchored() && (t.taker.Stays() || t.giver.Stays()) })
 	return found, d
 }

@@ -33,11 +33,13 @@ var bystanderRules = []rule[bystander]{
 
 // bystanderReasons explains each rule. The other list's address completes the text.
 var bystanderReasons = map[string]string{
-	"same_family":          "it has values that may be its own, or no pattern shows where its objects go, and yet it belongs with ",
+	"same_family":          "its objects can't be shown to go the same way as those of its family, which has ",
 	"same_change":          "it gains or loses as many instances as ",
 	"picks_moved_instance": "in no pattern that shows where its objects go, it is linked to ",
 	"same_length":          "nothing shows whether its objects belong to the items of ",
 }
+
+const readInAnotherOrder = "something reads its objects in another order than that of its count, as through sort or keys"
 
 // doubtBystanders gives a reason to each list that stays, but may have to move with one that doesn't.
 func (ls lists) doubtBystanders(moving []*list) {
@@ -50,6 +52,9 @@ func (ls lists) doubtBystanders(moving []*list) {
 				other.doubt = bystanderReasons[name] + l.String()
 				if other.sameLength(l) {
 					other.guess = l.placement
+				}
+				if other.source != nil && other.source.readRearranged {
+					other.doubt, other.guess = readInAnotherOrder, nil
 				}
 				break
 			}
@@ -107,6 +112,8 @@ func (ls lists) doubtUntold() {
 		case l.doubt != "" || l.stated:
 		case l.renamesMovedObject():
 			l.doubt, l.guess = "an object would get another name, and nothing shows whether its item is renamed or gives way to a new one", l.placement
+		case l.placement == nil && l.canShift() && ls.changesHands(l):
+			l.doubt = "an output would give one of its objects to another key"
 		case l.placement == nil && l.canShift() && ls.mayHideAShift(l, outputs):
 			l.doubt = "it is counted over a list, and nothing shows which item each object belongs to"
 		}

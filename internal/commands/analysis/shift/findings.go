@@ -48,11 +48,11 @@ func Findings(p *plan.Plan, source Source) []plan.Finding {
 }
 
 // Losses returns the shifts that no move repairs, and that cost an item its object or
-// give it another's secret.
+// give it another's secret or name.
 func Losses(p *plan.Plan, source Source) []plan.Finding {
 	r := reporter{reported: map[*plan.Instance]bool{}}
 	for _, d := range derivedShifts(p) {
-		if lost := where(member.Replaced, d.taker, d.giver); len(lost) > 0 || slices.ContainsFunc(d.columns, d.taker.instance.IsSecret) {
+		if lost := where(member.Replaced, d.taker, d.giver); len(lost) > 0 || d.givesAway() {
 			r.add(d.takeover, d.rule, d.nextStep(), lost...)
 		}
 	}
@@ -158,7 +158,15 @@ func (m member) indexBecomesKey() bool {
 	})
 }
 
+// givesAway reports whether a key gets another's secret or its name. Where a moved block is to blame, its list says so.
+func (d derived) givesAway() bool {
+	return slices.ContainsFunc(d.columns, d.taker.instance.IsSecret) || (d.rule == namePasses && !d.giver.movedIn())
+}
+
 func (d derived) nextStep() string {
+	if d.rule == namePasses {
+		return afterPositionAsKey
+	}
 	b := d.taker.instance.Block
 	for _, other := range b.Dependencies() {
 		if !other.IsKeyed() || !b.MayFillFrom(d.columns[0], other) {

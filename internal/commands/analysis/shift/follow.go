@@ -16,7 +16,9 @@ func (ls lists) lead(l *list) (led []*list) {
 		}
 	}
 	for _, other := range ls.kin(l) {
-		follow(other, l.placement)
+		if other.placement == nil && (other.rule != "" || !ls.isReadOtherwise(other, l.placement)) {
+			follow(other, l.placement)
+		}
 	}
 	for _, t := range l.ties {
 		// Machines may be reordered over subnets that stay as they are.

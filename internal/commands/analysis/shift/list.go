@@ -3,6 +3,7 @@ package shift
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
@@ -64,11 +65,12 @@ type tie struct {
 
 // lists is every list of a plan, in the plan's order.
 type lists struct {
-	all      []*list
-	bySeries map[series]*list
-	byFamily map[familyID][]*list
-	plan     *plan.Plan
-	source   Source
+	all           []*list
+	bySeries      map[series]*list
+	byFamily      map[familyID][]*list
+	plan          *plan.Plan
+	source        Source
+	outputEntries func() []plan.Entry
 	// readersChange remembers the answers of [lists.readerChanges].
 	readersChange map[*plan.Block]bool
 }
@@ -76,6 +78,7 @@ type lists struct {
 // examine finds the lists of a plan, and their takeovers.
 func examine(p *plan.Plan, source Source) lists {
 	ls := lists{bySeries: map[series]*list{}, byFamily: map[familyID][]*list{}, plan: p, source: source, readersChange: map[*plan.Block]bool{}}
+	ls.outputEntries = sync.OnceValue(p.OutputEntries)
 	counted := groups(p, address.Counted)
 	isCounted := map[series]bool{}
 	for _, g := range counted {

@@ -19,6 +19,8 @@ type Realignment struct {
 	Objects []*plan.Instance
 	// Doubts are the lists that may have to move, but can't be placed. There are then no moves.
 	Doubts []Doubt
+	// Reappearing lists the dropped objects whose names another list gains.
+	Reappearing []Reappearance
 	// Nested names the lists that may shift too, within a module instance that moves.
 	Nested []string
 
@@ -71,16 +73,17 @@ func (ls lists) realign(someStated bool) (Realignment, error) {
 			moving = append(moving, l)
 		}
 	}
-	if r.Doubts = describeDoubts(inDoubt); len(r.Doubts) > 0 {
+	if r.Doubts = ls.describeDoubts(inDoubt); len(r.Doubts) > 0 {
 		return r, nil
 	}
 	for _, l := range moving {
 		r.add(l)
 	}
+	r.Reappearing = r.reappearances()
 	isOther := func(x *plan.Instance) bool { return !x.Created() && r.Paths[x] == nil && x.Block != r.Objects[0].Block }
 	if p.Redacted && len(r.Moves) > 0 && !someStated && slices.ContainsFunc(p.Instances, isOther) {
 		moving[0].doubt, moving[0].guess = linksUnknown, moving[0].placement
-		return Realignment{Doubts: describeDoubts(moving[:1])}, nil
+		return Realignment{Doubts: ls.describeDoubts(moving[:1])}, nil
 	}
 	return r, nil
 }
@@ -131,14 +134,21 @@ func (ls lists) inDisplacedModule(l *list) bool {
 	return false
 }
 
-func describeDoubts(inDoubt []*list) (doubts []Doubt) {
+func (ls lists) describeDoubts(inDoubt []*list) (doubts []Doubt) {
 	// The lists that show a shift come first, because their suggestions are the best informed.
 	slices.SortStableFunc(inDoubt, func(a, b *list) int { return len(b.rule) - len(a.rule) })
 	var suggested []*list
 	for _, l := range inDoubt {
 		d := Doubt{List: l.String(), Reason: l.doubt}
+		if shown := ls.handedOut(l); l.rule == "" && !l.keyed && len(shown) > 1 {
+			l.guess = shown
+		}
+		if l.keyed && l.rule == "" {
+			d.Reason, l.guess = d.Reason+". It has for_each, so if its items have moved, key it by name and run the moved command", l.unmoved()
+		}
 		leadsIt := func(leader *list) bool { return leader.isKin(l) && leader.sameLength(l) }
-		wouldFollow := l.placement == nil && l.objection() == "" && !l.keepsItsItems() && slices.ContainsFunc(suggested, leadsIt)
+		wouldFollow := l.placement == nil && l.objection() == "" && !l.keepsItsItems() && !ls.isReadOtherwise(l, l.guess) &&
+			slices.ContainsFunc(suggested, leadsIt)
 		if !wouldFollow && (!l.keyed || l.rule == "") {
 			d.Suggestion, suggested = new(l.suggestion()), append(suggested, l)
 		}

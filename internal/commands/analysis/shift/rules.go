@@ -25,7 +25,10 @@ func (r rule[Facts]) nameIfYes() string {
 	return ""
 }
 
-const siblingNamePasses = "sibling_name_passes"
+const (
+	namePasses        = "name_passes"
+	siblingNamePasses = "sibling_name_passes"
+)
 
 func shiftRule(e evidence) string {
 	return decide(shiftRules, e).nameIfYes()
@@ -35,7 +38,7 @@ func shiftRule(e evidence) string {
 // neighbour's values, such as growing one disk to the size of the next.
 var shiftRules = []rule[evidence]{
 	// An item is what its name says.
-	{"name_passes", true, func(e evidence) bool {
+	{namePasses, true, func(e evidence) bool {
 		return e.passes(func(t trait) bool { return t.name })
 	}},
 	{"own_name_stays", false, func(e evidence) bool {

@@ -161,6 +161,7 @@ func TestBystanderRules(t *testing.T) {
 
 func TestDerivedRules(t *testing.T) {
 	expectRules(t, derivedRules, map[string]decided[dealing]{
+		"a name moves up a rank":              {dealing{given: 3, taken: 2, passed: 1, names: true, distinct: true}, "name_passes", true},
 		"one value is reused, another is new": {dealing{given: 2, taken: 2, passed: 1}, "new_values", false},
 		"two devices are swapped":             {dealing{given: 2, taken: 2, passed: 2, replaces: true, distinct: true}, "positions_exchanged", true},
 		"two settings are swapped":            {dealing{given: 2, taken: 2, passed: 2, distinct: true}, "settings_exchanged", false},
@@ -172,6 +173,7 @@ func TestDerivedRules(t *testing.T) {
 		},
 		"a release is promoted": {dealing{given: 2, taken: 1, passed: 1, changed: 1, anchored: true, distinct: true}, "", false},
 	}, []nearMiss[dealing]{
+		{"a name moves up a rank", "some keys share a name", func(d *dealing) { d.distinct = false }},
 		{"one value is reused, another is new", "both are reused", func(d *dealing) { d.passed = 2 }},
 		{"two devices are swapped", "in place", func(d *dealing) { d.replaces = false }},
 		{"two devices are swapped", "some keys share a value", func(d *dealing) { d.distinct = false }},

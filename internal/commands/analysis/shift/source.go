@@ -1,6 +1,8 @@
 package shift
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -25,6 +27,8 @@ type sourceBlock struct {
 	overList bool
 	// indexes means that its count is a plain number, and that it picks from a list.
 	indexes bool
+	// readRearranged means that something picks its instances by the positions of a rearranged list, such as a sorted one.
+	readRearranged bool
 	// picksFrom holds the addresses of the blocks whose instances its count.index picks.
 	picksFrom map[string]bool
 	// arguments says what each argument makes of a position.
@@ -57,9 +61,9 @@ func (o origin) and(other origin) origin {
 	return origin{o.number || other.number, o.object || other.object, o.item || other.item, o.ownItem || other.ownItem}
 }
 
-// NewSource takes what is needed from the model of the planned configuration.
-func NewSource(model *position.Model) Source {
-	s := Source{map[string]*sourceBlock{}}
+// NewSource takes what is needed from the planned configuration.
+func NewSource(root *source.Scope) Source {
+	s, model := Source{map[string]*sourceBlock{}}, position.Analyze(root)
 	for _, b := range model.Blocks {
 		// A file that was not read may override any argument, in the modules below it too.
 		if b.Source.Module.IsWhole() && (b.Caller == nil || s.blocks[b.Caller.Address] != nil) {
@@ -87,7 +91,24 @@ func NewSource(model *position.Model) Source {
 			}
 		}
 	}
+	s.noteRearrangedReads(model.Flows)
+	for scopes := []*source.Scope{root}; len(scopes) > 0; scopes = slices.AppendSeq(scopes[1:], maps.Values(scopes[0].Children)) {
+		s.noteRearrangedReads(model.LooseFlows(scopes[0]))
+	}
 	return s
+}
+
+func (s Source) noteRearrangedReads(flows []position.Flow) {
+	for _, flow := range flows {
+		if flow.End.Kind != position.Pick || flow.End.Picked.Own || flow.Start.Kind == position.CountIndex || !flow.Start.IsRearranged() {
+			continue
+		}
+		for _, picked := range flow.End.Picked.Blocks {
+			if b := s.blocks[picked.Address]; b != nil {
+				b.readRearranged = true
+			}
+		}
+	}
 }
 
 func (s Source) noteArgument(end position.End) {

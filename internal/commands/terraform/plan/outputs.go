@@ -25,3 +25,31 @@ func (p *Plan) ChangedOutputs() (changed []Output) {
 	}
 	return changed
 }
+
+// Entry is a string in a map within an output of the root module, before and after the plan.
+type Entry struct {
+	// Keys leads to it from the output.
+	Keys          []string
+	Before, After string
+}
+
+// OutputEntries returns the entries that the outputs have both before and after, changed or not.
+func (p *Plan) OutputEntries() (entries []Entry) {
+	var walk func(keys []string, before, after any)
+	walk = func(keys []string, before, after any) {
+		for key, old := range asObject(before) {
+			path := append(slices.Clip(keys), key)
+			was, wasText := old.(string)
+			if is, isText := asObject(after)[key].(string); wasText && isText {
+				entries = append(entries, Entry{path, was, is})
+			}
+			walk(path, old, asObject(after)[key])
+		}
+	}
+	for _, change := range p.outputChanges {
+		if change != nil {
+			walk(nil, change.Before, change.After)
+		}
+	}
+	return entries
+}

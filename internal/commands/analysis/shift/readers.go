@@ -1,0 +1,76 @@
+package shift
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
+)
+
+// An object that holds nothing of its item may still be handed to one by an output, as
+// in zipmap(var.users, random_password.user[*].result). That need not be in the order of its family.
+
+// handedOut returns old index → new index, for the objects of a list that an entry of an output
+// holds. The new index is the one from which that entry is now read.
+func (ls lists) handedOut(l *list) map[int]int {
+	entries := ls.outputEntries()
+	if len(entries) == 0 {
+		return nil
+	}
+	const shared = -1
+	indexes := map[string]int{}
+	for _, m := range l.old {
+		for _, leaf := range m.instance.Before.Leaves {
+			if other, seen := indexes[leaf.Value]; seen && other != m.key.Index {
+				indexes[leaf.Value] = shared
+			} else if leaf.Kind == plan.Text && !m.instance.Block.Sets(leaf.Column) {
+				indexes[leaf.Value] = m.key.Index
+			}
+		}
+	}
+	places, taken := map[int]int{}, map[int]int{}
+	for _, e := range entries {
+		from, had := indexes[e.Before]
+		to, has := indexes[e.After]
+		if !had || !has || from == shared || to == shared || to >= l.next || (from == to && namesIndex(e, from)) {
+			continue
+		}
+		// Entries that disagree stand for something else than items, such as the first and the last object.
+		if other, seen := places[from]; (seen && other != to) || (!seen && taken[to] > 0) {
+			return nil
+		}
+		places[from] = to
+		taken[to]++
+	}
+	return places
+}
+
+// namesIndex reports whether an entry's keys hold a number that may count the objects.
+func namesIndex(e plan.Entry, index int) bool {
+	return slices.ContainsFunc(e.Keys, func(key string) bool {
+		return slices.ContainsFunc(numbers.FindAllString(key, -1), func(number string) bool {
+			n, err := strconv.Atoi(number)
+			return err == nil && (n == index || n == index+1)
+		})
+	})
+}
+
+// isReadOtherwise reports whether a list's objects may be handed out in another order than a placement has them.
+func (ls lists) isReadOtherwise(l *list, placement map[int]int) bool {
+	for from, to := range ls.handedOut(l) {
+		if place, stays := placement[from]; !stays || place != to {
+			return true
+		}
+	}
+	return l.source != nil && l.source.readRearranged
+}
+
+// changesHands reports whether an entry of an output gets another object of a list than it had.
+func (ls lists) changesHands(l *list) bool {
+	for from, to := range ls.handedOut(l) {
+		if from != to {
+			return true
+		}
+	}
+	return false
+}
