@@ -93,7 +93,7 @@ func (e env) evaluateNode(expr hclsyntax.Expression) *value {
 		return e.traverse(e.evaluate(expr.Source), expr.Source.Range(), expr.Traversal)
 	case *hclsyntax.IndexExpr:
 		items, inKey := e.evaluate(expr.Collection), e
-		inKey.picksInstance = items.kind == mapping && len(items.order.blocks) > 0
+		inKey.picksInstance = e.picksInstance || (items.kind == mapping && len(items.order.blocks) > 0)
 		return e.index(items, inKey.evaluate(expr.Key), expr.Collection.Range(), false)
 	case *hclsyntax.SplatExpr:
 		return e.splat(expr)
