@@ -20,7 +20,10 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
 )
 
-var update = flag.Bool("update", false, "rewrite next/actions in the golden configurations")
+var (
+	update    = flag.Bool("update", false, "rewrite next/actions in the golden configurations")
+	everyForm = flag.Bool("every-form", false, "run every golden configuration, whatever the CLI")
+)
 
 const goldens = "../../commands/rewrite/testdata/"
 
@@ -85,8 +88,11 @@ func TestForms(t *testing.T) {
 	t.Parallel()
 	paths, err := filepath.Glob(goldens + "*.txtar")
 	tftest.Check(t, err)
-	for _, path := range paths {
+	for at, path := range paths {
 		g := readGolden(t, path)
+		if !g.isFor(tftest.CLI(t), at) {
+			continue
+		}
 		if g.file("want/report") == "" || g.reports("error") || bytes.Contains(g.Comment, []byte("No CLI can plan this one")) {
 			continue
 		}
@@ -107,6 +113,14 @@ func TestForms(t *testing.T) {
 			g.expectNext(t, "With count:\n"+listed(underCount)+"Afterwards:\n"+listed(w.Plan(nextEdit).Actions))
 		})
 	}
+}
+
+// isFor shares the configurations out, to keep CI short. A recent Terraform runs all of them.
+// OpenTofu and the oldest Terraform each run half of those that get rewritten.
+func (g golden) isFor(cli toolchain.CLI, number int) bool {
+	isRecentTerraform := !cli.OpenTofu && cli.Has(toolchain.WriteOnly)
+	isOpenTofus := number%2 == 0 || strings.Contains(filepath.Base(g.path), "tofu")
+	return *everyForm || isRecentTerraform || (g.reports("rewritten") && cli.OpenTofu == isOpenTofus)
 }
 
 // migrate runs the command, and reports whether it rewrote anything.

@@ -125,7 +125,9 @@ func printMigration(cmd *cobra.Command, r workflow.MigrateResult, withPlaces boo
 	for _, note := range r.Notes {
 		cmd.Println(note)
 	}
-	printUnsettled(cmd, r.Decisions)
+	if printUnsettled(cmd, r.Decisions); len(r.Left)+len(r.Remarks) > 0 {
+		cmd.Println("The line numbers are from before the rewrite.")
+	}
 
 	cmd.Printf("\nNext, review the changes and run \"%s apply\"%s. Edit no list before that apply: the moves and any allocators follow today's order.\n", filepath.Base(r.Program), where)
 }

@@ -28,6 +28,9 @@ func (s *Start) IsRearranged() bool { return s.order.sorted || s.order.derived }
 // Orders returns the order of the instances, and those of the lists that the count measures.
 func (c *Count) Orders() []Order { return orders(union([]identity{c.order.id}, c.lists)...) }
 
+// Blocks returns the blocks whose instances the position's list holds.
+func (s *Start) Blocks() []*Block { return s.order.blocks }
+
 // Order returns the order of the list that is picked from.
 func (p *Picked) Order() Order { return Order(p.order.id) }
 

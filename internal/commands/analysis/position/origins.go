@@ -30,6 +30,8 @@ type Origin struct {
 	// Applied gives, for an attribute of the items, a block whose result it holds. For a new
 	// item, that may not be known until apply. The name "" stands for the rest of an item.
 	Applied map[string]*source.Block
+	// AppliedWhole is a block of which one unknown result would make the whole list unknown.
+	AppliedWhole *source.Block
 	// Read is true if a data source decides which items there are.
 	Read bool
 	// Ephemeral is true if the items take values that no plan may hold.
@@ -43,6 +45,9 @@ func (o Origins) Of(in *source.Scope, list hclsyntax.Expression) Origin {
 	origin := Origin{
 		Blocks: a.markedBy(v.all, referred), Applied: map[string]*source.Block{},
 		Read: v.making != edited && len(a.markedBy(v.whole, read)) > 0, Ephemeral: len(a.markedBy(v.all, ephemeral)) > 0,
+	}
+	if blocks := a.markedBy(v.whole, applied); len(blocks) > 0 {
+		origin.AppliedWhole = blocks[0]
 	}
 	item := v.item()
 	parts := map[string]traces{"": item.whole.and(item.keys).and(item.unnamed().all)}

@@ -163,7 +163,7 @@ func checkAllocated(f *folder, use Use, node hclsyntax.Expression, unsettled []f
 			f.leave(use.In, node.Range(), "its number must agree with the one that %s works out from the same list at %s, which still goes by position", p.Address, where)
 		case p.Kind == facts.Lost:
 			f.leave(use.In, node.Range(), "it may have to agree with %s at %s, where a position in the same list can't be followed", p.Address, where)
-		case (p.Kind == facts.Picks || p.Kind == facts.Pairs) && slices.Contains(dealt, p.Picked):
+		case slices.Contains(dealt, p.Picked):
 			f.leave(use.In, node.Range(), "it must pick the same item as %s at %s, which still goes by position", p.Address, where)
 		}
 	}

@@ -114,6 +114,8 @@ func classify(f *folder, g *Group, b *Binding) {
 		deal(f, g, b, rotate || lengths.shorter)
 	case !parallel && isBeyondEdits && (lengths.compared || g.Form != Keyed):
 		deal(f, g, b, false)
+	case b.Target == nil && list.IsAppliedWhole() && !list.Given && g.Form == Keyed:
+		leaveUsers(f, b, "one new id would make all of %s unknown, and so change every instance. Take the ids from their block as they are, as in R[count.index].id")
 	case !parallel && !b.Direct && (lengths.compared || !b.MayBeEmpty || f.isForAnyCaller()) && !isRelated:
 		askParallel(f, g, blocks, b.Lookups[0])
 	case g.Form == Numbered && !parallel:

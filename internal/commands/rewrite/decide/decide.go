@@ -75,7 +75,7 @@ func newFolder(values facts.Values, selection Selection) *folder {
 			member.lookups = append(member.lookups, *l)
 		}
 		for _, i := range f.Instances {
-			member.Instances[i] = f.Values.Count(i, b)
+			member.Instances[i] = f.Count(i, b)
 		}
 		f.candidates = append(f.candidates, member)
 		checkCandidate(f, member)

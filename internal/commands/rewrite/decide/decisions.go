@@ -84,6 +84,8 @@ type Member struct {
 // Limit is a count that takes only the first keys.
 type Limit struct {
 	Size hclsyntax.Expression
+	// Conditions are those that all the members with this limit have.
+	Conditions []facts.Condition
 	// IsNew is true if the source allowed it to exceed the length of the key list.
 	IsNew bool
 }

@@ -18,7 +18,7 @@ func findLimits(f *folder) {
 		length, found := matchingLength(f, alike)
 		switch {
 		case found:
-			limit := &Limit{Size: b.Count.Size, IsNew: mayExceed(f, b.Count, length, alike)}
+			limit := &Limit{Size: b.Count.Size, Conditions: sharedConditions(f.Module, alike), IsNew: mayExceed(f, b.Count, length, alike)}
 			for _, b := range alike {
 				length.Conditions = b.Count.Conditions
 				b.Limit, b.Count = limit, length

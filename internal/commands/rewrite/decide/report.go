@@ -183,7 +183,11 @@ func remarkAt(p facts.Place) Verdict {
 	case facts.StoredPick, facts.ConstantPick:
 		v.Reason = fmt.Sprintf("its %s picks from %s by a fixed or stored number, so it gets another item when an earlier one is removed. Pick it by its key", p.Argument, p.List)
 	case facts.Pairs:
-		v.Reason = fmt.Sprintf("its %s pairs %s with another list by position. Join them with provider::keyed::zip_by", p.Argument, p.List)
+		v.Reason = fmt.Sprintf("its %s pairs %s with another list by position, at %s. Look the item up by its key, or join the lists with provider::keyed::zip_by",
+			p.Argument, p.List, source.Position(p.Start))
+	case facts.Mispairs:
+		v.Reason = fmt.Sprintf("its %s pairs %s with another list at %s, and no edit moves the items of both alike. "+
+			"Give both the same keys, or deal the items out with keyed_placement", p.Argument, p.List, source.Position(p.Start))
 	case facts.Lost:
 		v.Reason = fmt.Sprintf("a position in %s reaches its %s in a way that can't be followed", p.List, p.Argument)
 	default:

@@ -106,9 +106,10 @@ func LengthIdentity(m *source.Module, list hclsyntax.Expression) string {
 // Lengths returns the counts of the form length(L) that can be part of a count's size.
 // Those that are only tested are not among them.
 func (c Count) Lengths(m *source.Module) []Count {
-	if c.Kind == Length {
+	switch c.Kind {
+	case Length:
 		return []Count{c}
-	} else if c.Kind == Product {
+	case Product:
 		return slices.Concat(c.Factors[0].Lengths(m), c.Factors[1].Lengths(m))
 	}
 	return lengthsIn(m, c.Size, source.MaxDepth)

@@ -50,6 +50,11 @@ func (l List) Blocks() (blocks []*source.Block) {
 	return blocks
 }
 
+// IsAppliedWhole reports whether one result that is not known until apply hides all the items.
+func (l List) IsAppliedWhole() bool {
+	return slices.ContainsFunc(l.Origins, func(origin position.Origin) bool { return origin.AppliedWhole != nil })
+}
+
 // AppliedBy returns a block whose result an attribute of the items holds, so that it may not
 // be known until apply, or nil. The attribute "" stands for an item that has none.
 func (l List) AppliedBy(attribute string) *source.Block {

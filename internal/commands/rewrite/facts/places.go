@@ -23,6 +23,8 @@ type Place struct {
 	// Loose is true if no object is at stake there, as in an output or a data source.
 	Loose bool
 
+	// Start is where the source gets hold of the position.
+	Start hcl.Range
 	// Counter is the block whose count.index the position is, if it is one.
 	Counter *source.Block
 	// List is the list that the position is in, as the source spells it, and From lists the
@@ -45,6 +47,8 @@ const (
 	WorksOutNumber
 	// Pairs takes the item at the same position in another list.
 	Pairs
+	// Mispairs is a function, such as zipmap, that pairs lists which no edit moves alike.
+	Mispairs
 	// Picks takes an item at a position that it works out, or that wraps around.
 	Picks
 	// StoredPick takes an instance by a fixed number, or any item by a number from elsewhere.
@@ -71,6 +75,9 @@ func (r reader) findPlaces() {
 		if b.Count != nil && b.Count.Cause != position.Independent && matters[b] {
 			p := placeIn(b, Counted, b.Source.DefRange())
 			p.Counter, p.From = b.Source, b.Count.Orders()
+			if counted := r.blocks[b.Source]; counted != nil {
+				p.PickedBlocks = r.blocksBehind(counted)
+			}
 			r.Places = append(r.Places, p)
 		}
 	}
@@ -87,6 +94,18 @@ func (r reader) findPlaces() {
 		}
 	}
 	r.findUnread()
+}
+
+// blocksBehind returns the blocks that give their items to the lists which a block picks from.
+// Unlike a flow, that sees through a text, as in split(",", join(",", R[*].id)).
+func (r reader) blocksBehind(b *Block) (blocks []*source.Block) {
+	m := r.Modules[slices.IndexFunc(r.Modules, func(m *Module) bool { return m.Module == b.Module })]
+	for _, l := range b.Lookups {
+		if list := m.List(l.List); l.Target == nil && list.IsAppliedWhole() {
+			blocks = append(blocks, list.Blocks()...)
+		}
+	}
+	return blocks
 }
 
 // whatMatters returns the blocks that hold objects, or whose positions reach one.
@@ -148,6 +167,7 @@ func placeOf(flow position.Flow, loose bool) Place {
 	steps := flow.Way.Steps()
 	p := placeIn(flow.End.Block, kindOf(flow), steps[len(steps)-1].Range)
 	p.Argument, p.Loose, p.List, p.From = flow.End.Argument, loose, flow.Start.List, flow.Start.Orders()
+	p.Start = steps[0].Range
 	if flow.End.Block == nil {
 		p.Address = flow.End.Argument
 	}
@@ -156,7 +176,12 @@ func placeOf(flow position.Flow, loose bool) Place {
 	}
 	if flow.End.Kind == position.Pick {
 		p.Picked = flow.End.Picked.Order()
-		for _, picked := range flow.End.Picked.Blocks {
+		blocks := flow.End.Picked.Blocks
+		if flow.Start.Kind == position.InOrder {
+			// A function that pairs two lists picks from each for the other.
+			blocks = slices.Concat(blocks, flow.Start.Blocks())
+		}
+		for _, picked := range blocks {
 			p.PickedBlocks = append(p.PickedBlocks, picked.Source)
 		}
 	}
@@ -173,6 +198,8 @@ func kindOf(flow position.Flow) PlaceKind {
 		return Lost
 	case flow.End.Kind != position.Pick:
 		return WorksOutNumber
+	case flow.End.Picked.Direct && flow.Start.Kind == position.InOrder:
+		return Mispairs
 	case flow.End.Picked.Direct:
 		return Pairs
 	}

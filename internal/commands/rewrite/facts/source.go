@@ -96,11 +96,11 @@ func read(config *source.Config, model *position.Model) *Source {
 		}
 	}
 	r.readFlows()
-	r.findPlaces()
 	r.findObstacles()
 	for _, m := range r.Modules {
 		r.describeLists(m)
 	}
+	r.findPlaces()
 	return r.Source
 }
 

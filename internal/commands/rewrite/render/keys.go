@@ -48,7 +48,7 @@ func firstItems(w *writer, g *decide.Group, list string) string {
 }
 
 // limitText returns a limit on a list. One that could exceed the list before the migration
-// now fails, with a message: HCL has no other way to raise one within an expression.
+// is then a message, which slice refuses and the CLI prints. An expression can raise no error.
 func limitText(w *writer, g *decide.Group, l *decide.Limit, all []facts.Condition, list string) string {
 	name := cmp.Or(countedNoun(l.Size), noun(g))
 	size := w.short(g, l.Size, name+"_count", all, "0")
@@ -57,7 +57,7 @@ func limitText(w *writer, g *decide.Group, l *decide.Limit, all []facts.Conditio
 	}
 	return w.local(g, limit, size+w.test(all), name+"_limit", func() string {
 		message := fmt.Sprintf("Error: %s may not exceed the length of %s", w.Describe(l.Size), w.Describe(g.List))
-		checked := fmt.Sprintf("(\n%[1]s <= length(%[2]s)\n? %[1]s\n: tonumber(%[3]s)\n)", size, list, address.Quote(message))
+		checked := fmt.Sprintf("(\n%[1]s <= length(%[2]s)\n? %[1]s\n: %[3]s\n)", size, list, address.Quote(message))
 		return w.when(all, checked, "0")
 	})
 }
@@ -161,8 +161,11 @@ func memberKeys(w *writer, b *decide.Member) string {
 		if counted := countedNoun(b.Limit.Size); counted != "" {
 			wanted = counted + "_keys"
 		}
+		if own := w.Without(extra, b.Limit.Conditions); len(own) > 0 {
+			wanted += "_" + conditionWords(own[0])
+		}
 		return w.local(g, subset, w.Identity(b.Limit.Size)+" if "+w.test(extra), wanted, func() string {
-			return w.when(extra, fmt.Sprintf("slice(%s, 0, %s)", all, limitText(w, g, b.Limit, extra, all)), "[]")
+			return w.when(extra, fmt.Sprintf("slice(%s, 0, %s)", all, limitText(w, g, b.Limit, b.Limit.Conditions, all)), "[]")
 		})
 	case len(extra) > 0:
 		return w.local(g, subset, w.test(extra), noun(g)+"_keys_"+conditionWords(extra[0]), func() string { return w.when(extra, all, "[]") })

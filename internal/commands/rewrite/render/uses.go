@@ -130,7 +130,7 @@ func keyAmong(w *writer, use decide.Use, key string) string {
 	if target.Limit == nil || target.Limit == l.In.Limit || !l.Wraps || l.Choice != nil {
 		return key
 	}
-	return fmt.Sprintf("contains(%[1]s, %[2]s) ? %[2]s : %[1]s[0]", memberKeys(w, target), key)
+	return fmt.Sprintf("contains(keys(%s), %[2]s) ? %[2]s : %[3]s[0]", target.Name, key, memberKeys(w, target))
 }
 
 // orFirst writes the choice between an instance's own item and the first of the list.
