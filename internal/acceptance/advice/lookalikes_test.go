@@ -1,6 +1,7 @@
 package advice_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
@@ -29,6 +30,9 @@ func TestOrdinaryEditsThatLookLikeMoves(t *testing.T) {
 		"the same, where an identifier is the only name": {
 			countedBlock("db", "length(var.list.names)", "input = { identifier = var.list.names[count.index], size = var.list.sizes[count.index] }"), three, two,
 		},
+		"the same, where a local hides that both have one count": {
+			namedServers + "locals { disks = length(var.list.names) }\n" + countedBlock("disk", "local.disks", "input = { size = var.list.sizes[count.index] }"), three, two,
+		},
 		"priorities count down from the number of nodes": {countedBlock("node", "var.list", "input = var.list - count.index"), "3", "2"},
 		"the primary and the replica change roles":       {countedBlock("db", "2", `input = count.index == var.list ? "primary" : "replica"`), "0", "1"},
 		"a new user's home is as large as a removed one's": {
@@ -44,7 +48,9 @@ func TestOrdinaryEditsThatLookLikeMoves(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := edited(t, c.config, c.before, c.after)
-			expectNoRemedy(t, w.Plan().ExpectFindings().Command(0, "realign"))
+			// Where the plan doesn't show that the blocks go together, realign asks.
+			exit := map[bool]int{true: 2}[strings.Contains(name, "hides")]
+			expectNoRemedy(t, w.Plan().ExpectFindings().Command(exit, "realign"))
 			expectNoRemedy(t, w.TryCommand("moved", "plan.json"), "0 moved blocks")
 		})
 	}

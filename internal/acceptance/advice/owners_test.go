@@ -395,3 +395,54 @@ func TestNamesMoveAlongKeysThatAreRanks(t *testing.T) {
 	plan := w.Plan().ExpectFindings(`shift terraform_data.node["first"]`, `shift terraform_data.node["second"]`)
 	expectNoRemedy(t, plan.Command(2, "moved"), "Key the block by name")
 }
+
+func TestAPoolWhoseCountNoEditChanges(t *testing.T) {
+	t.Parallel()
+	const pool = `resource "standin_object" "key" { count = 4 }` + "\n"
+	users := func(key string) string {
+		return "resource \"standin_user\" \"user\" {\ncount = length(var.list)\nname = var.list[count.index]\nowner = " + key + "\n}\n"
+	}
+	const file = `resource "standin_object" "file" { note = join(",", [for i, name in var.list : "${name}:${standin_object.key[i].id}"]) }`
+	for name, config := range map[string]string{
+		"each user holds a key":          users("standin_object.key[count.index].id"),
+		"each holds a hash":              users("md5(element(standin_object.key[*].id, count.index))"),
+		"one file pairs users with keys": users("null") + file,
+		"there is only the file":         file,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, pool+config, listOf("aa bb cc"), listOf("aa cc"))
+			before := owners(t, w, "aa bb cc spare", "key")
+			expectNoRemedy(t, w.Command(2, "realign"), "--indexes 'standin_object.key=")
+			expectNoRemedy(t, w.Plan().Command(2, "realign"), "--indexes 'standin_object.key=")
+			if name == "each user holds a key" {
+				tftest.ExpectPhrases(t, w.Command(2, "realign", "--indexes", "standin_object.key=0,1,2,3").Stderr, "would hold another object", "standin_user.user[1]")
+			}
+			w.Shell(w.Command(0, "realign", "--indexes", "standin_object.key=0,2,3,new").Stdout)
+			if changed := changedOwners(t, w, before, "aa cc spare new", "key"); len(changed) > 0 {
+				t.Errorf("these have another object: %q", changed)
+			}
+		})
+	}
+}
+
+func TestNewKeysBesideAListThatIsReorderedInPlace(t *testing.T) {
+	t.Parallel()
+	const users = "count = length(var.list)\ninput = { name = var.list[count.index], key = terraform_data.key[count.index].id }"
+	w := edited(t, countedBlock("key", "length(var.list)", "")+"resource \"terraform_data\" \"user\" {\n"+users+"\n}", listOf("aa bb cc"), listOf("cc aa bb"))
+	w.Edit(users, "for_each = { for i, name in var.list : name => i }\ninput = { name = each.key, key = terraform_data.key[each.value].id }")
+	tftest.ExpectPhrases(t, w.Plan().Command(2, "moved").Stderr, "seem to come from a position", "input.key")
+	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "would hold another object")
+}
+
+func TestTwoCallsOfOneModuleAreRenamed(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, inModule("east")+"\n"+strings.TrimPrefix(inModule("west"), `variable "list" {}`))
+	w.Write("m/main.tf", "variable \"list\" {}\n"+volumes)
+	w.Run("get")
+	w.Set("list", listOf("logs data"))
+	w.Apply()
+	w.Edit(`st"`+" {\n", `st_2"`+" {\n")
+	w.Run("get")
+	tftest.ExpectPhrases(t, w.Plan().Command(2, "check").Stdout, "rekey: module.east.standin_object.volume[0]", "Rule: name_comes_back")
+}

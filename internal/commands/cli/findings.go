@@ -102,7 +102,7 @@ func (s style) headline(f plan.Finding) string {
 	case f.Becomes != "":
 		return subject + ", and created again as " + s.code(f.Becomes) + "."
 	default:
-		return subject + ", and an object just like it is created under another key."
+		return subject + ", and an object just like it is created at another address."
 	}
 }
 

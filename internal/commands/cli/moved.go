@@ -46,7 +46,7 @@ func runMoved(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) er
 		remarkOnSecrets(cmd, r.Forecast.Secrets)
 		cmd.PrintErrln(notRehearsed)
 	}
-	remarkOnDoubts(cmd, s, "These lists are ambiguous:", r.Doubts)
+	remarkOnDoubts(cmd, s, "These lists are ambiguous. One that has shifted needs a new name too, or else the realign command:", r.Doubts)
 	advice := "Rename them or their module call, or run the realign command:"
 	if r.Withheld {
 		advice = "Rename them or their module call too:"

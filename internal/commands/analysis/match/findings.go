@@ -22,13 +22,26 @@ func Findings(p *plan.Plan) (findings []plan.Finding) {
 			migrating[s] = migrating[s] || (s.Block == g.targets[0].Block && !sameKindsOfKeys(s, g.targets[0]))
 		}
 	}
+	// Nor if their block is gone, and a new object has their name.
+	renamed := map[*plan.Instance]bool{}
+	for _, pool := range m.pools {
+		if pool.anyModule && slices.ContainsFunc(pool.sources, m.open) {
+			byName := m.byNames(pool)
+			for _, s := range pool.sources {
+				renamed[s] = m.open(s) && slices.ContainsFunc(byName[s], func(g *group) bool { return g.free > 0 })
+			}
+		}
+	}
 	for _, s := range p.Instances {
 		pair := m.pairs[s]
-		if pair.target == nil && !migrating[s] {
+		if pair.target == nil && !migrating[s] && !renamed[s] {
 			continue
 		}
 		f := plan.NewFinding(plan.Rekey, "kind_of_key_changes", s, afterRekey)
 		f.Destroys = []string{s.Address}
+		if renamed[s] {
+			f.Rule = "name_comes_back"
+		}
 		if pair.target != nil {
 			f.Rule, f.Becomes = pair.rule, pair.target.Address
 			for _, c := range pair.showing(s) {

@@ -20,6 +20,8 @@ type bystander struct {
 	// picks means that its instances each take one of the other's that moves or is dropped,
 	// and exchanges that either list may hold some value of the other's.
 	picks, exchanges bool
+	// isPicked means that the other's items each take one of its instances.
+	isPicked bool
 }
 
 // bystanderRules decide whether such a list may have to move too.
@@ -28,6 +30,8 @@ var bystanderRules = []rule[bystander]{
 	// A plan doesn't show that two counts are of different lists.
 	{"same_change", true, func(b bystander) bool { return b.sameChange && (!b.shown || !b.fromSource) }},
 	{"picks_moved_instance", true, func(b bystander) bool { return b.picks && !b.shown }},
+	// A pool of secrets may have a count that no edit changes.
+	{"picked_by_moved_item", true, func(b bystander) bool { return b.isPicked && !b.shown }},
 	{"same_length", true, func(b bystander) bool { return b.sameLength && !b.shown && (b.exchanges || b.overList) }},
 }
 
@@ -36,6 +40,7 @@ var bystanderReasons = map[string]string{
 	"same_family":          "its objects can't be shown to go the same way as those of its family, which has ",
 	"same_change":          "it gains or loses as many instances as ",
 	"picks_moved_instance": "in no pattern that shows where its objects go, it is linked to ",
+	"picked_by_moved_item": "its objects are handed out by position to the items of ",
 	"same_length":          "nothing shows whether its objects belong to the items of ",
 }
 
@@ -52,6 +57,8 @@ func (ls lists) doubtBystanders(moving []*list) {
 				other.doubt = bystanderReasons[name] + l.String()
 				if other.sameLength(l) {
 					other.guess = l.placement
+				} else if other.size >= l.size && !other.resized() {
+					other.guess = other.asAPoolOf(l)
 				}
 				if other.source != nil && other.source.readRearranged {
 					other.doubt, other.guess = readInAnotherOrder, nil
@@ -73,8 +80,25 @@ func (l *list) beside(moving *list) bystander {
 		b.picks = l.picksFrom(moving) || slices.ContainsFunc(l.ties, func(t tie) bool {
 			return t.other == moving && t.isParent && t.joinsDisplaced()
 		})
+		b.isPicked = l.isReadBy(moving) || (l.source == nil && moving.mayReadFrom(l)) ||
+			slices.ContainsFunc(l.ties, func(t tie) bool { return t.other == moving && !t.isParent && t.joinsDisplaced() })
 	}
 	return b
+}
+
+// asAPoolOf returns the placement in which the first objects of l go with the items of another list, and the spare ones follow.
+func (l *list) asAPoolOf(items *list) map[int]int {
+	placement := map[int]int{}
+	for i := range l.isOld {
+		place, stays := items.placement[i]
+		if i >= items.size {
+			place, stays = i-items.size+items.next, true
+		}
+		if stays && place < l.next {
+			placement[i] = place
+		}
+	}
+	return placement
 }
 
 // joinsDisplaced reports whether an item of the tie's other list that moves or is
@@ -128,15 +152,29 @@ func (ls lists) mayHideAShift(l *list, outputs []plan.Output) bool {
 	switch {
 	case l.source != nil && l.source.indexes:
 		return edited > 1 || (edited > 0 && l.resized())
-	case !l.overList:
+	case !l.overList && l.source == nil:
+		return slices.ContainsFunc(l.groups, func(g group) bool { return ls.isReadWithAList(g.block()) })
+	case !l.overList && len(l.source.readBy) == 0:
 		return false
-	case l.resized() || edited > 1:
+	case l.overList && (l.resized() || edited > 1):
 		return true
 	}
 	// The edit to one item explains what changes in its readers.
 	isEdited := func(l *list) bool { return l.editedItems() > 0 }
 	return !slices.ContainsFunc(append(ls.kin(l), l), isEdited) && slices.ContainsFunc(l.groups, func(g group) bool {
 		return !slices.ContainsFunc(g, func(m member) bool { return m.Action != plan.NoOp && m.instance.Origin == nil }) && ls.readerChanges(g.block(), outputs)
+	})
+}
+
+// isReadWithAList reports whether a value changes whose expression refers to a block and to a list, and not to count.index.
+func (ls lists) isReadWithAList(read *plan.Block) bool {
+	return slices.ContainsFunc(ls.plan.Blocks, func(b *plan.Block) bool {
+		return b.RefersTo(read) && slices.ContainsFunc(b.Instances, func(x *plan.Instance) bool {
+			return slices.ContainsFunc(x.ChangedColumns(), func(c *plan.Column) bool {
+				sources := b.Sources(c, 0)
+				return x.After.Knows(c) && sources.Names(read) && len(sources.Lists) > 0 && !sources.Position
+			})
+		})
 	})
 }
 

@@ -25,7 +25,7 @@ const (
 	namesPass
 )
 
-func (l *list) evidence(inSameModule, kin []*list) evidence {
+func (l *list) evidence(inSameModule, kin, sameLength []*list) evidence {
 	takers := map[int]bool{}
 	for _, t := range l.takeovers {
 		takers[t.taker.key.Index] = true
@@ -46,6 +46,14 @@ func (l *list) evidence(inSameModule, kin []*list) evidence {
 	}
 	for _, sibling := range kin {
 		e.siblings = max(e.siblings, sibling.nameFate(func(t trait) bool { return t.ownItem }))
+	}
+	// Numbers pass by chance too easily, so any names speak against them that may be those of the same items.
+	if !e.passes(func(t trait) bool { return t.text }) {
+		for _, other := range sameLength {
+			if l.mayBeKin(other) && slices.ContainsFunc(other.staying, trait.isRealName) {
+				e.siblings = max(e.siblings, namesStay)
+			}
+		}
 	}
 	seen := map[*list]bool{l: true}
 	for queue := []*list{l}; len(queue) > 0; queue = queue[1:] {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
@@ -31,6 +32,16 @@ func (l *list) familyID() familyID {
 // isKin reports whether another list is of l's family. Each instance of a module has its own families.
 func (l *list) isKin(other *list) bool {
 	return l != other && l.family != familyID{} && l.family == other.family && l.isBeside(other)
+}
+
+// mayBeKin is [list.isKin], but also holds where a plan alone doesn't show what a count measures:
+// behind a local or another block, or in another module.
+func (l *list) mayBeKin(other *list) bool {
+	if l.source != nil && other.source != nil {
+		return l.isKin(other)
+	}
+	isHidden := func(name string) bool { return !strings.HasPrefix(name, "var.") && !strings.Contains(name, ".var.") }
+	return l != other && l.isBeside(other) && (l.isKin(other) || l.parent != other.parent || slices.ContainsFunc(slices.Concat(l.countedOver, other.countedOver), isHidden))
 }
 
 // isBeside reports whether neither list is within the other, nor in another instance of a module that holds both.
@@ -66,4 +77,9 @@ func (l *list) mayReadFrom(other *list) bool {
 	return slices.ContainsFunc(l.groups, func(mine group) bool {
 		return slices.ContainsFunc(other.groups, func(theirs group) bool { return mine.block().MayReadFrom(theirs.block()) })
 	})
+}
+
+// isReadBy reports whether the source shows that the positions of another list pick l's instances.
+func (l *list) isReadBy(other *list) bool {
+	return l.source != nil && other.source != nil && slices.ContainsFunc(l.source.readBy, func(o position.Order) bool { return slices.Contains(other.source.orders, o) })
 }

@@ -126,12 +126,14 @@ func (ls lists) weigh() lists {
 		l.findTies(ls)
 	}
 	byParent := map[*plan.Module][]*list{}
+	byLength := map[[2]int][]*list{}
 	for _, l := range ls.all {
 		byParent[l.parent] = append(byParent[l.parent], l)
+		byLength[[2]int{l.size, l.next}] = append(byLength[[2]int{l.size, l.next}], l)
 	}
 	for _, l := range ls.all {
 		if len(l.takeovers) > 0 {
-			l.rule = shiftRule(l.evidence(byParent[l.parent], ls.kin(l)))
+			l.rule = shiftRule(l.evidence(byParent[l.parent], ls.kin(l), byLength[[2]int{l.size, l.next}]))
 		}
 	}
 	return ls

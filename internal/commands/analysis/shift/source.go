@@ -29,6 +29,8 @@ type sourceBlock struct {
 	indexes bool
 	// readRearranged means that something picks its instances by the positions of a rearranged list, such as a sorted one.
 	readRearranged bool
+	// orders are those of its count, and readBy those of the lists whose positions pick its instances.
+	orders, readBy []position.Order
 	// picksFrom holds the addresses of the blocks whose instances its count.index picks.
 	picksFrom map[string]bool
 	// arguments says what each argument makes of a position.
@@ -76,7 +78,7 @@ func NewSource(root *source.Scope) Source {
 	for _, family := range model.Families {
 		for _, b := range family {
 			if known := s.blocks[b.Address]; known != nil {
-				known.family = family[0].Address
+				known.family, known.orders = family[0].Address, b.Count.Orders()
 			}
 		}
 	}
@@ -91,21 +93,22 @@ func NewSource(root *source.Scope) Source {
 			}
 		}
 	}
-	s.noteRearrangedReads(model.Flows)
+	s.noteReads(model.Flows)
 	for scopes := []*source.Scope{root}; len(scopes) > 0; scopes = slices.AppendSeq(scopes[1:], maps.Values(scopes[0].Children)) {
-		s.noteRearrangedReads(model.LooseFlows(scopes[0]))
+		s.noteReads(model.LooseFlows(scopes[0]))
 	}
 	return s
 }
 
-func (s Source) noteRearrangedReads(flows []position.Flow) {
+func (s Source) noteReads(flows []position.Flow) {
 	for _, flow := range flows {
-		if flow.End.Kind != position.Pick || flow.End.Picked.Own || flow.Start.Kind == position.CountIndex || !flow.Start.IsRearranged() {
+		if flow.End.Kind != position.Pick || !flow.Shifts || flow.Start.Kind == position.Stored {
 			continue
 		}
 		for _, picked := range flow.End.Picked.Blocks {
 			if b := s.blocks[picked.Address]; b != nil {
-				b.readRearranged = true
+				b.readBy = append(b.readBy, flow.Start.Orders()...)
+				b.readRearranged = b.readRearranged || (flow.Start.Kind != position.CountIndex && flow.Start.IsRearranged())
 			}
 		}
 	}

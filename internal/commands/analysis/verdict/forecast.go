@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
@@ -11,7 +12,8 @@ import (
 type Forecast struct {
 	Changed []Effect
 	// Secrets lists those of the values that are sensitive. Risks lists those that pass from
-	// one object to another, as values of a position do, and might force a replacement.
+	// one object to another, as values of a position do, and might force a replacement
+	// or be read from a counted object.
 	Secrets, Risks []Effect
 }
 
@@ -45,7 +47,7 @@ func Foresee(remedy plan.Remedy, p *plan.Plan) (f Forecast) {
 			changed = append(changed, y.Block.Spell(c))
 			if y.IsSecret(c) {
 				secrets = append(secrets, y.Block.Spell(c))
-			} else if passes := had[holding{x.Block, planned}]+gets[holding{y.Block, old}] > 0; passes && !y.Block.NeverReplacedFor(c) {
+			} else if passes := had[holding{x.Block, planned}]+gets[holding{y.Block, old}] > 0; passes && (!y.Block.NeverReplacedFor(c) || mayReadCounted(y.Block, c)) {
 				risks = append(risks, y.Block.Spell(c))
 			}
 		}
@@ -60,4 +62,13 @@ func withUpdate(effects []Effect, x *plan.Instance, attributes []string) []Effec
 	}
 	slices.Sort(attributes)
 	return append(effects, Effect{x.Address, plan.Update, slices.Compact(attributes)})
+}
+
+// mayReadCounted reports whether a column may be filled from a counted block whose objects stay where they are.
+func mayReadCounted(b *plan.Block, c *plan.Column) bool {
+	return slices.ContainsFunc(b.Dependencies(), func(other *plan.Block) bool {
+		first := other.Instances[0]
+		return len(other.Instances) > 1 && first.Stays() && b.MayFillFrom(c, other) &&
+			slices.ContainsFunc(first.Path().Keys(), func(k address.Key) bool { return k.Kind == address.Counted })
+	})
 }

@@ -9,6 +9,7 @@ package verdict
 import (
 	"slices"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
@@ -24,7 +25,7 @@ const (
 	// BreaksPlanning means that only the second plan fails.
 	BreaksPlanning Verdict = "breaks_planning"
 	// Incomplete means that the remedy does no harm, but a survivor is still lost or
-	// gets another secret, or planning still fails.
+	// gets another secret or another's object, or planning still fails.
 	Incomplete Verdict = "incomplete"
 	// Sound means that at most some updates in place remain, and none is of a secret.
 	Sound Verdict = "sound"
@@ -55,6 +56,8 @@ type Outcome struct {
 	Changed []Effect
 	// Secrets lists the sensitive attributes that change in place in any of those.
 	Secrets []Effect
+	// Exchanged lists the attributes by which a moved object held a counted object of its own, and now holds another.
+	Exchanged []Effect
 	// Unseen lists the objects that the second plan didn't get to, since it failed.
 	Unseen []string
 	// Destroyed lists all that the second plan destroys or replaces, by today's addresses.
@@ -74,7 +77,7 @@ func Judge(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 		o.Verdict = Unproven
 	case second.Errored && !first.Errored:
 		o.Verdict = BreaksPlanning
-	case second.Errored || len(o.Secrets) > 0 || slices.ContainsFunc(o.Changed, func(e Effect) bool { return e.Action != plan.Update }):
+	case second.Errored || len(o.Secrets)+len(o.Exchanged) > 0 || slices.ContainsFunc(o.Changed, func(e Effect) bool { return e.Action != plan.Update }):
 		o.Verdict = Incomplete
 	default:
 		o.Verdict = Sound
@@ -93,7 +96,8 @@ func compare(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 			continue
 		}
 		path := remedy.PathOf(x)
-		answersFor := remedy.Paths[x] != nil || (moving[x.Block] && x.Stays())
+		isOnlyTainted := x.Replaced() && len(x.ChangedColumns()) == 0
+		answersFor := remedy.Paths[x] != nil || (moving[x.Block] && x.Stays() && !isOnlyTainted)
 		switch y := byPath[path.String()]; {
 		case !answersFor && !x.Kept():
 			// The object is lost either way, and the remedy doesn't claim to save it.
@@ -103,6 +107,7 @@ func compare(remedy plan.Remedy, first, second *plan.Plan) Outcome {
 			o.Harmed = append(o.Harmed, effectOn(y))
 		case y.Action != plan.NoOp:
 			o.noteChange(x, y, answersFor)
+			o.Exchanged = withUpdate(o.Exchanged, y, exchanged(remedy, x, y))
 		}
 	}
 	return o
@@ -124,6 +129,23 @@ func (o *Outcome) noteChange(x, y *plan.Instance, answersFor bool) {
 	} else if answersFor || x.Action == plan.NoOp {
 		o.Changed = append(o.Changed, effectOn(y))
 	}
+}
+
+// exchanged names the attributes by which x alone held a counted object that stays where it is, and that get another value at y.
+func exchanged(remedy plan.Remedy, x, y *plan.Instance) (attributes []string) {
+	if remedy.Paths[x] == nil {
+		return nil
+	}
+	changed := y.ChangedAttributes()
+	for _, l := range x.Links {
+		held, attribute := l.Parent, x.Block.Spell(l.Column)
+		isShared := slices.ContainsFunc(held.Children, func(other *plan.Instance) bool { return other != x && other.Block == x.Block })
+		isInAPool := held.Step.Key.Kind == address.Counted && len(held.Block.Instances) > 1
+		if isInAPool && !isShared && remedy.Paths[held] == nil && !remedy.Dropped[held] && held.Kept() && len(x.Block.Instances) > 1 && slices.Contains(changed, attribute) {
+			attributes = append(attributes, attribute)
+		}
+	}
+	return attributes
 }
 
 func destroyed(remedy plan.Remedy, second *plan.Plan) (effects []Effect) {
