@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/toolchain"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/workdir"
 )
 
 var modules = flag.Uint64("modules", 2, "how many modules TestUnseenCallers publishes")
@@ -192,4 +193,31 @@ func unfitCaller(r *rand.Rand, c caller) (call, cause string) {
 	}
 	c.names = []string{"a", "secret"}
 	return strings.Replace(c.call("unfit"), `"secret"`, `sensitive("secret")`, 1), "var.names holds sensitive values"
+}
+
+// A new resource in a module puts off the data sources that wait for it, whatever the resource is.
+func TestACallerThatWaitsForTheModule(t *testing.T) {
+	tftest.Needs(t, toolchain.Functions)
+	t.Parallel()
+	w := tftest.Empty(t)
+	w.Write("module/main.tf", users)
+	example, caller := w.In("example"), w.In("caller")
+	example.Config(`module "team" { source = "../module" }`)
+	example.Run("get")
+	caller.Write("providers.tf", workdir.RequiredProviders)
+	caller.Config(`module "team" { source = "../module" }
+
+data "keyed_map" "later" {
+  items      = ["a"]
+  key        = "."
+  depends_on = [module.team]
+}
+
+resource "terraform_data" "server" { triggers_replace = data.keyed_map.later.result }`)
+	caller.Run("get")
+	caller.Apply()
+
+	tftest.ExpectPhrases(t, example.Migrate(0, "--slots", "3"), "first apply with -target on the module")
+	caller.Plan().Expect(tftest.Actions{"module.team.keyed_slots.name": tftest.Create, "terraform_data.server": tftest.Replace})
+	caller.Step(tftest.Actions{"module.team.keyed_slots.name": tftest.Create}, "-target=module.team")
 }

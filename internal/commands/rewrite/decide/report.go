@@ -92,12 +92,17 @@ func notesOn(f *folder, g *Group) (notes []string) {
 	return notes
 }
 
-// notesOnLengths says where the rewrite lets lengths differ, and so can't check them.
+// notesOnLengths says how the rewrite reads the lists whose lengths may differ from the key list's.
 func notesOnLengths(f *folder, g *Group) (notes []string) {
 	var parallel []string
 	for _, b := range g.Bindings {
 		if b.Kind == AtPosition && b.Target == nil {
 			parallel = append(parallel, f.Name(b.List()))
+		}
+		isFlagged := slices.ContainsFunc(b.Lookups, func(l *Lookup) bool { return f.isFlagged(f.selection.Rotate, l.Lookup) })
+		if b.Kind == Placement && b.Direct && b.Target == nil && g.Form == Keyed && !isFlagged && !f.List(b.List()).Read {
+			notes = append(notes, fmt.Sprintf("%s has spare items, so it is taken for a pool: each key keeps its item, however you reorder them. "+
+				"If each item belongs to one of %s, restore the files and pass --parallel for it.", f.Name(b.List()), f.Name(g.List)))
 		}
 	}
 	if len(parallel) > 0 {
