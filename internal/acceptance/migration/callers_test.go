@@ -46,6 +46,7 @@ var publishedBlocks = []string{
 	"count = CONDITION length(var.names) ELSE\ntriggers_replace = element(terraform_data.first[*].id, count.index)",
 	"count = length(terraform_data.first)\ntriggers_replace = [terraform_data.first[count.index].id, FORM]",
 	"count = length(var.rules)\ntriggers_replace = [var.rules[count.index].port, 100 + count.index]",
+	"count = CONDITION length(var.rules) ELSE\ntriggers_replace = [var.rules[count.index].port, length(var.names) > 0 ? element(terraform_data.first[*].id, count.index) : null]",
 	"count = var.total\ntriggers_replace = [element(var.names, count.index), FORM]",
 	"count = max(length(var.names), length(var.prefixes))\ntriggers_replace = [try(var.names[count.index], \"\"), 7 + count.index]",
 	"count = CONDITION length(var.names) ELSE\ntriggers_replace = [var.names[count.index], length(var.names) + count.index]",

@@ -80,12 +80,7 @@ func runMigrate(cmd *cobra.Command, options workflow.MigrateOptions) error {
 		cmd.Println("No block could be rewritten, and no file was changed.")
 		printUnsettled(cmd, r.Decisions)
 	default:
-		printMigration(cmd, r, len(options.Roots) > 1)
-		if options.Slots > 0 {
-			printUpgradeNotes(cmd, options)
-		} else if options.Shared {
-			printSharedSteps(cmd, r.SharedWith)
-		}
+		printMigration(cmd, r, options)
 	}
 	if len(r.Questions) == 0 && (len(r.Files) > 0 || r.IsUnready()) {
 		printStates(cmd, r)

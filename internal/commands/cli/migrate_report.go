@@ -96,13 +96,14 @@ func printVerdicts(cmd *cobra.Command, heading string, verdicts []decide.Verdict
 	}
 }
 
-// printMigration reports a migration that was kept. With several roots, an address alone may be ambiguous.
-func printMigration(cmd *cobra.Command, r workflow.MigrateResult, withPlaces bool) {
+// printMigration reports a migration that was kept.
+func printMigration(cmd *cobra.Command, r workflow.MigrateResult, options workflow.MigrateOptions) {
 	moves, allocators, pending, lists := allStates(r.States)
 	cmd.Printf("Rewrote %s:\n", problem.Count(len(r.Rewritten), "block"))
 	for _, block := range r.Rewritten {
 		place := ""
-		if withPlaces {
+		// With several roots, an address alone may be ambiguous.
+		if len(options.Roots) > 1 {
 			place = source.Position(block.At) + ": "
 		}
 		cmd.Printf("  %s%s: %s\n", place, block.Address, block.Reason)
@@ -130,6 +131,14 @@ func printMigration(cmd *cobra.Command, r workflow.MigrateResult, withPlaces boo
 	}
 
 	cmd.Printf("\nNext, review the changes and run \"%s apply\"%s. Edit no list before that apply: the moves and any allocators follow today's order.\n", filepath.Base(r.Program), where)
+	switch {
+	case options.Slots > 0:
+		printUpgradeNotes(cmd, options)
+	case options.Shared:
+		printSharedSteps(cmd, r.SharedWith)
+	case len(options.Roots) > 0:
+		cmd.Println("If a root that you didn't name uses these modules too, its next plan destroys their objects. Run migrate there first.")
+	}
 }
 
 func printSharedSteps(cmd *cobra.Command, others []string) {

@@ -99,6 +99,9 @@ func classify(f *folder, g *Group, b *Binding) {
 		leaveUsers(f, b, "the length of %s is not known until apply. Apply first")
 	case unkeyed != nil && b.Target == nil:
 		leaveUsers(f, b, "it picks by position from %s, which comes from "+unkeyed.Name+", and that block keeps its count")
+	case f.isForAnyCaller() && b.Target != nil && !parallel && fitsAnyTargets(b):
+		// Another caller may have more of those instances, or fewer, whatever this one has.
+		b.Kind = Placement
 	case f.isForAnyCaller() && g.Form == Keyed && !list.Positional && !rotate && (parallel || isPadded(b)) && goesWith(list, f.List(g.List)):
 		b.Kind = AtPosition
 	case lengths.shorter && b.Direct:

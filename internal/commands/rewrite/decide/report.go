@@ -20,7 +20,7 @@ func (d *Decisions) add(f *folder) {
 		}
 	}
 	for _, g := range f.decided.Groups {
-		d.Notes = slices.Concat(d.Notes, notesOn(f, g), notesOnLengths(f, g))
+		d.Notes = slices.Concat(d.Notes, notesOn(f, g), notesOnLists(f, g))
 		d.remarkOnGroup(f, g)
 	}
 	if len(f.decided.Uses) > 0 || slices.ContainsFunc(f.decided.Groups, func(g *Group) bool { return g.Form != Numbered }) {
@@ -92,12 +92,14 @@ func notesOn(f *folder, g *Group) (notes []string) {
 	return notes
 }
 
-// notesOnLengths says how the rewrite reads the lists whose lengths may differ from the key list's.
-func notesOnLengths(f *folder, g *Group) (notes []string) {
+// notesOnLists says what the rewrite now expects of a group's lists, and can't check in the source.
+func notesOnLists(f *folder, g *Group) (notes []string) {
 	var parallel []string
 	for _, b := range g.Bindings {
 		if b.Kind == AtPosition && b.Target == nil {
 			parallel = append(parallel, f.Name(b.List()))
+		} else if b.Kind == AtPosition {
+			parallel = append(parallel, "the instances of "+b.Lookups[0].Target.Name)
 		}
 		isFlagged := slices.ContainsFunc(b.Lookups, func(l *Lookup) bool { return f.isFlagged(f.selection.Rotate, l.Lookup) })
 		if b.Kind == Placement && b.Direct && b.Target == nil && g.Form == Keyed && !isFlagged && !f.List(b.List()).Read {
@@ -108,6 +110,9 @@ func notesOnLengths(f *folder, g *Group) (notes []string) {
 	if len(parallel) > 0 {
 		notes = append(notes, fmt.Sprintf("Edit %s alike. They go together by position, and their lengths are not checked.",
 			problem.Join(append([]string{f.Name(g.List)}, parallel...), len(parallel)+1)))
+	}
+	if f.isForAnyCaller() && g.Form == Keyed && g.Key != "." {
+		notes = append(notes, fmt.Sprintf("Each item of %s must now have the key %q.", f.Name(g.List), g.Key))
 	}
 	if g.Limit != nil && f.isForAnyCaller() {
 		notes = append(notes, fmt.Sprintf("Where %s exceeds the length of %s, the further instances have no key, and still go by position.",
