@@ -42,7 +42,12 @@ func TestRandomConfigurations(t *testing.T) {
 			w.Run("get")
 			w.Apply()
 			counted := w.Fork(t)
-			reported := migrateAndAnswer(t, w)
+			// A block with no instances would be left in place of a question about this list.
+			var flags []string
+			if slices.ContainsFunc(all, func(g *generator) bool { return strings.Contains(g.source.String(), "var.labels") }) {
+				flags = []string{"--parallel", "var.labels"}
+			}
+			reported := migrateAndAnswer(t, w, flags)
 			if len(reported) > 0 && !withHazards {
 				t.Fatalf("safe forms were reported: %v", reported)
 			}
@@ -76,14 +81,14 @@ var (
 	reportedBlock = regexp.MustCompile(`(?m)^  \S+:\d+: (\S+): .*`)
 	instanceKey   = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 	// rightAnswer matches the offered flags that say what the generator means by its lists.
-	rightAnswer = regexp.MustCompile(`(?m)^  (--key) (\S+=var\.items)|^  (--parallel) (\S*var\.labels)|^  (--rotate) (\S*var\.(?:zones|tiers))`)
+	rightAnswer = regexp.MustCompile(`(?m)^  (--key) (\S+=var\.items)|^  (--rotate) (\S*var\.(?:zones|tiers))`)
 )
 
 // migrateAndAnswer runs the command until it has no more questions. It returns the addresses
 // of the blocks that it reports, which must be none exactly if it exits with 0.
-func migrateAndAnswer(t *testing.T, w *tftest.Workspace) (reported []string) {
+func migrateAndAnswer(t *testing.T, w *tftest.Workspace, flags []string) (reported []string) {
 	t.Helper()
-	args := []string{"migrate", "--cli", w.Dir.CLI.Path}
+	args := append([]string{"migrate", "--cli", w.Dir.CLI.Path}, flags...)
 	for {
 		result := w.Exec(tftest.Binary(t), args...)
 		if answers := rightAnswer.FindAllString(result.Stdout, -1); len(answers) > 0 && len(args) < 100 {
