@@ -48,7 +48,8 @@ func chooseCLI(cmd *cobra.Command, dir, workspace string) (cli run.CLI, err erro
 	if len(programs) == 0 {
 		return run.CLI{}, errors.New("neither terraform nor tofu is on PATH. Name the program with --cli")
 	}
-	if cli = programs[0]; workspace != "" {
+	cli = programs[0]
+	if workspace != "" {
 		cli = cli.InWorkspace(workspace)
 	}
 	if isPath := filepath.Base(cli.Program) != cli.Program; isPath && dir != "" {

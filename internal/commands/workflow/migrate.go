@@ -157,7 +157,8 @@ func (m *migration) steps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.result.Decisions = *decisions; len(decisions.Modules) == 0 {
+	m.result.Decisions = *decisions
+	if len(decisions.Modules) == 0 {
 		return nil
 	}
 	if err := m.each(ctx, m.findPendingShifts); err != nil || m.result.IsUnready() {

@@ -86,7 +86,8 @@ func (m *migration) tryNextEdit(ctx context.Context, s *migratedState) error {
 	// Another state's temporary files may come and go in a module that this one uses.
 	release := m.turns.take(foldersOf(m.config, s), func(string) bool { return false })
 	rewritten, err := m.load(s.folder)
-	if release(); err != nil {
+	release()
+	if err != nil {
 		return err
 	}
 	t := trial.New(&m.result.Decisions, s.facts, rewritten, proved)
@@ -126,7 +127,8 @@ func (m *migration) planWithout(ctx context.Context, s *migratedState, t *trial.
 	} else if err != nil {
 		return outcome, err
 	}
-	if outcome.Plan, err = plan.Decode(shown); err != nil && outcome.Errors == "" {
+	outcome.Plan, err = plan.Decode(shown)
+	if err != nil && outcome.Errors == "" {
 		return outcome, cantRead("the plan", err)
 	}
 	return outcome, nil

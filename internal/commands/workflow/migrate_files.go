@@ -25,7 +25,8 @@ func (m *migration) renderFiles() (err error) {
 		states := slices.DeleteFunc(slices.Clone(m.states), func(s *migratedState) bool { return s.folder != f })
 		var moves render.Moves
 		for _, s := range states {
-			if moves.Join(s.Moves); m.options.Slots == 0 && !s.Moves.Equal(states[0].Moves) {
+			moves.Join(s.Moves)
+			if m.options.Slots == 0 && !s.Moves.Equal(states[0].Moves) {
 				m.result.UnlikeWorkspaces = []string{states[0].Name, s.Name}
 				return nil
 			}
@@ -51,7 +52,8 @@ func (m *migration) movesFile(f *rootFolder) (file *source.File, err error) {
 	if f.module.File(render.MovesFile).Content != nil {
 		file.Path = path.Join(f.dir, unitMovesFile)
 	}
-	if file.Content, err = m.root.Files.ReadFile(file.Path); errors.Is(err, fs.ErrNotExist) {
+	file.Content, err = m.root.Files.ReadFile(file.Path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return file, nil
 	}
 	return file, err

@@ -54,7 +54,8 @@ func (m *migration) readSource(ctx context.Context) (err error) {
 			return named(f.name, err)
 		}
 	}
-	if m.config, err = m.load(m.folders...); errors.Is(err, source.ErrNoModule) && !m.options.Units {
+	m.config, err = m.load(m.folders...)
+	if errors.Is(err, source.ErrNoModule) && !m.options.Units {
 		return fmt.Errorf("%w. For a Terragrunt unit, pass --cli terragrunt", err)
 	} else if err != nil {
 		return err
@@ -119,7 +120,8 @@ func (m *migration) load(folders ...*rootFolder) (*source.Config, error) {
 	reader.DataDir, reader.Copies = run.DataDir(), map[string]string{}
 	var dirs []string
 	for _, f := range folders {
-		if dirs = append(dirs, f.moduleDir()); f.unit != nil {
+		dirs = append(dirs, f.moduleDir())
+		if f.unit != nil {
 			reader.Copies[f.unit.ModuleDir] = f.unit.CopyDir
 		}
 	}

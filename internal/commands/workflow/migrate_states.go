@@ -199,7 +199,8 @@ func (m *migration) readLists(ctx context.Context, s *migratedState, probes map[
 		return cmp.Or(failure, cantRead("the plan", err))
 	}
 	// A failure elsewhere in this plan does no harm. A list that it hid would fail the proof.
-	if s.facts = facts.ReadState(s.Name, s.folder.module, before, probed); len(s.facts.Instances) > 0 {
+	s.facts = facts.ReadState(s.Name, s.folder.module, before, probed)
+	if len(s.facts.Instances) > 0 {
 		return nil
 	}
 	return failure

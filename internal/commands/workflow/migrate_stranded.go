@@ -44,7 +44,8 @@ func (m *migration) checkFinishedState(ctx context.Context, s *migratedState) er
 		return err
 	}
 	s.Unchecked = err
-	if objects = slices.DeleteFunc(objects, func(path address.Address) bool { return !isAtOldIndex(s.folder.module, path) }); len(objects) == 0 {
+	objects = slices.DeleteFunc(objects, func(path address.Address) bool { return !isAtOldIndex(s.folder.module, path) })
+	if len(objects) == 0 {
 		return nil
 	}
 	m.say(s.Name, "Planning, to see whether moved blocks take care of the old addresses (plan 1 of 1).")

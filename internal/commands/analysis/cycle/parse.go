@@ -89,7 +89,8 @@ func plainLines(text string) (lines []string) {
 		return lines
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(margin.ReplaceAllString(line, "")); !unpack(line) {
+		line = strings.TrimSpace(margin.ReplaceAllString(line, ""))
+		if !unpack(line) {
 			lines = append(lines, line)
 		}
 	}

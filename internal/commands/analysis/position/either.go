@@ -36,7 +36,8 @@ func eitherWithin(a, b *value, depth int) *value {
 	}
 	v.kind, v.order, v.size = a.kind.or(b.kind), a.ordering().or(b.ordering()), a.size.or(b.size)
 	v.making, v.isPieces = max(a.making, b.making), a.isPieces || b.isPieces
-	if v.instanceOf = a.instanceOf; v.instanceOf == nil {
+	v.instanceOf = a.instanceOf
+	if v.instanceOf == nil {
 		v.instanceOf = b.instanceOf
 	}
 	return v.dependingOn(a.whole.and(b.whole)).keyedBy(a.keys.and(b.keys))

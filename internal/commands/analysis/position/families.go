@@ -113,7 +113,8 @@ func (g groups) leader(id identity) identity {
 }
 
 func (g groups) join(a, b identity) {
-	if a, b = g.leader(a), g.leader(b); a != b {
+	a, b = g.leader(a), g.leader(b)
+	if a != b {
 		g[a] = b
 	}
 }

@@ -114,7 +114,8 @@ func (c call) merge() *value {
 	for i, v := range c.values {
 		c.noteMap(v)
 		// What a later object is sure to have replaces what an earlier one has.
-		if merged = either(merged, v); v.hasAllNamed && (c.expanded == nil || i < len(c.values)-1) {
+		merged = either(merged, v)
+		if v.hasAllNamed && (c.expanded == nil || i < len(c.values)-1) {
 			merged = merged.withPartsOf(v)
 		}
 	}
@@ -160,7 +161,8 @@ func (c call) setProduct() *value {
 	var deciding traces
 	for i, column := range c.values {
 		columns, deciding = append(columns, part{strconv.Itoa(i), column.item()}), deciding.and(column.whole)
-		if o.fixed = o.fixed && column.order.isConstant(); column.kind == set {
+		o.fixed = o.fixed && column.order.isConstant()
+		if column.kind == set {
 			k = set
 		}
 	}
@@ -173,7 +175,8 @@ func (c call) setProduct() *value {
 
 func (c call) pieces() *value {
 	result := collection(list, nil, anything).dependingOn(c.positions().calculated())
-	if result.isPieces = true; c.size().isCut {
+	result.isPieces = true
+	if c.size().isCut {
 		result.making = cut
 	}
 	return result

@@ -75,7 +75,8 @@ func (c call) slice() *value {
 	if toTheEnd && (from.isZero() || from.id == c.constant("1").id) {
 		return result
 	}
-	if result.making = cut; !from.isZero() && !items.isPieces {
+	result.making = cut
+	if !from.isZero() && !items.isPieces {
 		return result.dependingOn(c.startIn(InOrder, items, 0).all.calculated())
 	}
 	return result

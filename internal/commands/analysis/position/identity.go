@@ -42,7 +42,8 @@ func (ids *identities) of(operation string, left, right identity) identity {
 	id := ids.derived[key]
 	if id == 0 {
 		id = ids.fresh()
-		if ids.derived[key] = id; ids.perItem[left] || ids.perItem[right] {
+		ids.derived[key] = id
+		if ids.perItem[left] || ids.perItem[right] {
 			ids.perItem[id] = true
 		}
 	}

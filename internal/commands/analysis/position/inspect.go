@@ -109,7 +109,8 @@ func (m *Model) LooseFlows(in *source.Scope) (flows []Flow) {
 			} else if t.isNumber() {
 				flow.End.Kind = Number
 			}
-			if flow.Shifts = shifts(flow); !s.startsAtKey(flow) {
+			flow.Shifts = shifts(flow)
+			if !s.startsAtKey(flow) {
 				flows = append(flows, flow)
 			}
 		}

@@ -10,7 +10,8 @@ import (
 // iterate returns the key and the item that a loop over a collection binds. The key of a
 // list is a position, and is called by the given name.
 func (e env) iterate(items *value, expr hclsyntax.Expression, name string) (key, item *value) {
-	if key = items.key(); items.kind == list {
+	key = items.key()
+	if items.kind == list {
 		key = opaque(scalar, items.whole)
 	}
 	if name != "" && !items.order.single && (items.kind == list || items.mayBeAnything()) {
@@ -42,7 +43,8 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 	if expr.CondExpr != nil {
 		test := inner.evaluate(expr.CondExpr)
 		isPosition := func(t trace) bool { return t.isNumber() && !t.start.MayBeKey }
-		if result = result.dependingOn(test.all.calculated()); slices.ContainsFunc(test.all, isPosition) {
+		result = result.dependingOn(test.all.calculated())
+		if slices.ContainsFunc(test.all, isPosition) {
 			result.making = cut
 		}
 		result.order = order{fixed: items.order.single, sorted: result.order.sorted, derived: true, single: items.order.single, blocks: result.order.blocks}.madeFrom(items)
@@ -69,7 +71,8 @@ func (e env) mapOf(items, key, v *value, inLoop traces, grouped bool) *value {
 			inKeys = append(inKeys, t)
 		}
 	}
-	if v = v.dependingOn(pairing); grouped {
+	v = v.dependingOn(pairing)
+	if grouped {
 		v = collection(list, nil, v)
 	}
 	return items.holding(mapping, v).keyedBy(inKeys).inOrder(items.order.rearranged())

@@ -38,7 +38,8 @@ func holdsNewLine(before, after, now []byte) bool {
 	}
 	for line := range bytes.Lines(now) {
 		// A blank line or a lone brace shows nothing.
-		if line = bytes.TrimSpace(line); len(line) > 1 && isNew[string(line)] {
+		line = bytes.TrimSpace(line)
+		if len(line) > 1 && isNew[string(line)] {
 			return true
 		}
 	}

@@ -52,7 +52,8 @@ func (r *Reader) Load(dirs ...string) (*Config, error) {
 
 // add puts a scope and its module in the configuration, and then those that it calls.
 func (c *Config) add(s *Scope) {
-	if c.Scopes = append(c.Scopes, s); !s.Installed && !slices.Contains(c.Modules, s.Module) {
+	c.Scopes = append(c.Scopes, s)
+	if !s.Installed && !slices.Contains(c.Modules, s.Module) {
 		c.Modules, s.Module.Address = append(c.Modules, s.Module), s.Address
 	}
 	for _, call := range s.Blocks {

@@ -23,7 +23,8 @@ func (s *Scope) Constant(expr hclsyntax.Expression) (string, bool) {
 
 // constant evaluates an expression, and follows references while the budget lasts.
 func (s *Scope) constant(expr hclsyntax.Expression, budget *int) cty.Value {
-	if *budget--; expr == nil || *budget < 0 {
+	*budget--
+	if expr == nil || *budget < 0 {
 		return cty.DynamicVal
 	}
 	locals, variables := map[string]cty.Value{}, map[string]cty.Value{}

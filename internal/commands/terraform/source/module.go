@@ -107,7 +107,8 @@ func (m *Module) Declares(name string) bool {
 // such as "aws_subnet.public", if each of its words is in such a file.
 func (m *Module) UnsupportedFileWith(name string) (file string) {
 	for part := range strings.SplitSeq(name, ".") {
-		if file = m.unsupportedWords[part]; file == "" {
+		file = m.unsupportedWords[part]
+		if file == "" {
 			break
 		}
 	}

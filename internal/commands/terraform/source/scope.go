@@ -118,7 +118,8 @@ func (s *Scope) readCall(call *Block, key string) *Scope {
 			return nil
 		}
 	}
-	if s.tree.scopes++; s.tree.scopes > maxScopes {
+	s.tree.scopes++
+	if s.tree.scopes > maxScopes {
 		if s.tree.scopes == maxScopes+1 {
 			s.tree.Fail(call.DefRange(), "too many module calls", fmt.Sprintf("The module in %s leads to more than %d calls, which is the limit. Name the folders of its modules instead.", s.tree.root, maxScopes))
 		}

@@ -18,7 +18,8 @@ const settingsDepth = 3
 // subfolders that are no modules, such as environments/prod/prod.tfvars.
 func (r *Reader) readSettings(m *Module, entries []fs.DirEntry) {
 	r.eachSetting(m.Dir, entries, func(file, name string, value hclsyntax.Expression) {
-		switch file = strings.TrimSuffix(file, ".json"); {
+		file = strings.TrimSuffix(file, ".json")
+		switch {
 		case strings.HasSuffix(file, ".auto.tfvars"), file == "terraform.tfvars" && m.settings[name] == nil:
 			m.settings[name] = value
 		default:
