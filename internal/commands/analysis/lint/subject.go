@@ -13,35 +13,24 @@ type subject struct {
 	ofCount []*position.Flow
 	// inKeys and inValues hold the other flows that end at it.
 	inKeys, inValues []*position.Flow
-	// matters is false for a data source, or a module with no resources, whose positions
-	// reach no resource. Nothing can be lost when that shifts.
+	// matters is true if it is among [position.Model.BlocksThatMatter].
 	matters bool
 }
 
 func subjects(model *position.Model) []*subject {
 	all, of := make([]*subject, len(model.Blocks)), map[*position.Block]*subject{}
+	matters := model.BlocksThatMatter()
 	for i, b := range model.Blocks {
-		all[i] = &subject{Block: b}
+		all[i] = &subject{Block: b, matters: matters[b]}
 		of[b] = all[i]
-		for holder := b; holder != nil && (b.Source.Type == "resource" || b.Unread); holder = holder.Caller {
-			of[holder].matters = true
-		}
 	}
 	for i := range model.Flows {
 		flow := &model.Flows[i]
-		isAmongDataSources := !flow.Shifts && flow.Start.Block != nil && flow.Start.Block.Source.Type == "data"
-		if picked := flow.End.Picked; picked != nil && !isAmongDataSources {
-			for _, b := range picked.Blocks {
-				if of[b] != nil {
-					of[b].matters = true
-				}
-			}
-		}
 		counter, end := of[flow.Start.Block], of[flow.End.Block]
 		switch {
 		case counter != nil:
 			// An item that picks itself shifts too, when it is the instances that move.
-			counter.ofCount, counter.matters = append(counter.ofCount, flow), counter.matters || (flow.Shifts && flow.End.Block != counter.Block)
+			counter.ofCount = append(counter.ofCount, flow)
 		case !flow.Shifts || isAnsweredFor(flow, of):
 		case flow.End.InKeys():
 			end.inKeys = append(end.inKeys, flow)

@@ -55,19 +55,27 @@ func (s *scope) end(b *source.Block, a argument) {
 	}
 	last := stepAt(a.at, "ends in the "+a.name+" of "+b.Name)
 	for _, t := range a.positions {
-		end := End{Block: s.block(b), Argument: a.name, Entries: a.entriesWith(t), Picked: t.picked, Obstacle: t.obstacle, WithLength: t.withLength && t.isNumber()}
-		switch {
-		case t.stage == picked:
-			end.Kind = Pick
-		case t.isNumber() && end.InKeys():
+		end := t.endIn(s.block(b), a.name)
+		end.Entries = a.entriesWith(t)
+		if end.Kind == Number && end.InKeys() {
 			end.Kind = Key
-		case t.isNumber():
-			end.Kind = Number
 		}
 		// Even an instance's own number may pick from a list in there, unless it went in as a name.
 		mayPick := t.stage == lost && !t.inText
 		s.Flows = append(s.Flows, Flow{t.start, end, t.way.then(last), mayPick})
 	}
+}
+
+// endIn returns what the position has become when it reaches an argument of a block.
+func (t trace) endIn(b *Block, argument string) End {
+	end := End{Block: b, Argument: argument, Picked: t.picked, Obstacle: t.obstacle}
+	switch {
+	case t.stage == picked:
+		end.Kind = Pick
+	case t.isNumber():
+		end.Kind, end.WithLength = Number, t.withLength
+	}
+	return end
 }
 
 // shifts reports whether a flow depends on the order of a list that an edit can change.

@@ -102,13 +102,7 @@ func (m *Model) LooseFlows(in *source.Scope) (flows []Flow) {
 	s := m.scopes[in]
 	add := func(b *Block, a argument) {
 		for _, t := range a.positions {
-			flow := Flow{Start: t.start, Way: t.way.then(stepAt(a.at, "ends in "+a.name))}
-			flow.End = End{Block: b, Argument: a.name, Picked: t.picked, Obstacle: t.obstacle, WithLength: t.withLength && t.isNumber()}
-			if t.stage == picked {
-				flow.End.Kind = Pick
-			} else if t.isNumber() {
-				flow.End.Kind = Number
-			}
+			flow := Flow{Start: t.start, End: t.endIn(b, a.name), Way: t.way.then(stepAt(a.at, "ends in "+a.name))}
 			flow.Shifts = shifts(flow)
 			if !s.startsAtKey(flow) {
 				flows = append(flows, flow)

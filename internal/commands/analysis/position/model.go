@@ -1,6 +1,8 @@
 package position
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -173,6 +175,12 @@ type Step struct {
 	// Text says what happens to the position there, such as "passes through local.zones".
 	Text string
 }
+
+// picksFrom starts the text of the step at which a position picks from a list.
+const picksFrom = "picks from "
+
+// IsPick reports whether the position takes an item from a list at this step.
+func (s Step) IsPick() bool { return strings.HasPrefix(s.Text, picksFrom) }
 
 // Way is a sequence of steps. Ways share their parts, so that a long chain of locals
 // costs one step for each link.

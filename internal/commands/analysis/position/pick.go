@@ -58,7 +58,7 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 func (e env) isStoredPosition(items, key *value, wraps bool) bool {
 	isLast := key.id == e.constant("-1").id || key.id == e.of("-", items.ordering().id, e.constant("1").id)
 	switch {
-	case items.kind != list && !wraps, key.isZero(), isLast, slices.ContainsFunc(key.all, func(t trace) bool { return t.isNumber() }):
+	case items.kind != list && !wraps, key.isZero(), isLast, slices.ContainsFunc(key.all, trace.isNumber):
 		return false
 	case len(items.order.blocks) > 0:
 		return true
@@ -101,6 +101,7 @@ func (e env) pick(positions traces, items *value, at hcl.Range, wraps bool) trac
 			List: e.source.Excerpt(at), Blocks: o.blocks, Sorted: items.isSorted(), order: o,
 			Own: t.stage == exact && t.start.order.id == o.id, Direct: t.stage == exact && !wraps,
 		}
-		t.stage, t.inText, t.way = picked, false, t.way.then(stepAt(at, "picks from "+t.picked.List))
+		t.stage, t.inText = picked, false
+		t.way = t.way.then(stepAt(at, picksFrom+t.picked.List))
 	})
 }
