@@ -99,7 +99,7 @@ func (g *generator) hazard(name string) {
 	case 1:
 		g.resource(name, "for_each = { for i, name in local.names : name => 10 + i }", "each.value")
 	case 2:
-		g.resource(name, "", g.pick("", "resource.")+"terraform_data.zone[1].id")
+		g.resource(name, "", g.pick("terraform_data.zone[1].id", "resource.terraform_data.zone[1].id"))
 	case 3:
 		g.resource(name, "for_each = { for i, name in local.names : i => name }", "each.value")
 	default:
@@ -142,7 +142,7 @@ func (g *generator) block(address string) {
 			"element(var.zones, count.index)", "var.zones[count.index % length(var.zones)]", "var.devices[count.index]", "var.devices[count.index % 2]",
 			`element(concat(var.labels, [""]), count.index)`, "element(var.racks, count.index).row", "element(terraform_data.zone[*].id, count.index)",
 			"element(var.tiers, count.index)", "upper(local.names[count.index])",
-			`"node-${count.index + 1}"`, `cidrsubnet("10.0.0.0/16", 8, count.index)`, "count.index + length(var.items)", "count.index == 0",
+			`"node-${count.index + 1}"`, `cidrsubnet("10.0.0.0/16", 8, count.index)`, "count.index + length(var.items)", "count.index == 1",
 		))
 	}
 	form := g.pick("%s", "%s", "%s", "var.on ? %s : 0", "!var.on ? 0 : %s", "!var.on ? %s : 0")

@@ -116,7 +116,8 @@ func checkPickers(f *folder, b *Member, pickers []facts.Place) {
 	for _, p := range pickers {
 		isAccepted := p.Kind == facts.StoredPick || p.IsIgnored()
 		if !p.Loose && slices.Contains(p.PickedBlocks, b.Block.Block) && (!isAccepted || !readsItems(f, b, map[*Member]bool{})) {
-			f.leave(b, p.At, "%s still picks from it by position, and with keys here an edit could change more there than it does now", p.Address)
+			f.leave(b, b.CountExpr().Range(), "%s still picks from it by position at %s, and with keys here an edit could change more there than it does now",
+				p.Address, source.Position(p.At))
 		}
 	}
 }
@@ -140,6 +141,8 @@ func readsItems(f *folder, b *Member, seen map[*Member]bool) bool {
 	})
 }
 
+const pickedElsewhere = "it must pick the same item as %s at %s, which still goes by position"
+
 // checkAllocated leaves a block if a value that it would get from an allocator is worked out
 // elsewhere from a position in the same list.
 func checkAllocated(f *folder, use Use, node hclsyntax.Expression, unsettled []facts.Place) {
@@ -158,13 +161,18 @@ func checkAllocated(f *folder, use Use, node hclsyntax.Expression, unsettled []f
 	}
 	for _, p := range unsettled {
 		switch where := source.Position(p.At); {
+		case p.Kind == facts.Mispairs && facts.Overlap(p.From, dealt) && slices.Contains(orders, p.Picked):
+			f.leave(use.In, node.Range(), pickedElsewhere, p.Address, where)
 		case !facts.Overlap(p.From, orders):
+		case use.Kind == Slot && p.Kind == facts.Size && !p.IsIgnored():
+			f.leave(use.In, node.Range(), "%s takes the number of its items at %s, and slots can have gaps and go past that. "+
+				"If that number has nothing to do with count.index, take it out or put \"# keyed:ignore\" above that block", p.Address, where)
 		case use.Kind == Slot && p.Kind == facts.WorksOutNumber:
 			f.leave(use.In, node.Range(), "its number must agree with the one that %s works out from the same list at %s, which still goes by position", p.Address, where)
 		case p.Kind == facts.Lost:
 			f.leave(use.In, node.Range(), "it may have to agree with %s at %s, where a position in the same list can't be followed", p.Address, where)
 		case slices.Contains(dealt, p.Picked):
-			f.leave(use.In, node.Range(), "it must pick the same item as %s at %s, which still goes by position", p.Address, where)
+			f.leave(use.In, node.Range(), pickedElsewhere, p.Address, where)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func bindNumbers(f *folder, g *Group) {
 	}
 	for _, b := range g.Members {
 		for _, use := range b.Numbers {
-			if g.Form == Crossed && bindFactorNumber(f, b, use) {
+			if (g.Form == Crossed && bindFactorNumber(f, b, use)) || bindFirstTest(f, b, use) {
 				continue
 			}
 			switch withSize, list := usesSize(f, use.Arithmetic), guardedList(f, b, use); {
@@ -50,6 +50,9 @@ func guardedList(f *folder, b *Member, use facts.NumberUse) *Lookup {
 	}
 	if index != use.Index || !source.IsLength(length) {
 		return nil
+	}
+	if g := b.Group; g.Form == Keyed && f.Identity(g.List) == f.Identity(source.Call(length, "length")[0]) {
+		return &Lookup{Lookup: facts.Lookup{List: g.List}, In: b}
 	}
 	for _, binding := range b.Group.Bindings {
 		if binding.Direct && binding.Target == nil && binding.Modulus == nil && (binding.Kind == SideMap || binding.Kind == Placement) &&

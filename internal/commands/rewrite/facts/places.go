@@ -55,6 +55,8 @@ const (
 	StoredPick
 	// ConstantPick takes an item of a list of plain values by a fixed number.
 	ConstantPick
+	// Size is the size of a list as a number in a value. It is no position, but may have to agree with some.
+	Size
 	// Counted is a block whose numbered instances shift.
 	Counted
 	// Unread is a module or a file that was not read, and may hold anything.
@@ -93,6 +95,7 @@ func (r reader) findPlaces() {
 			r.Places = append(r.Places, placeOf(flow, true))
 		}
 	}
+	r.findSizes()
 	r.findUnread()
 }
 

@@ -12,6 +12,10 @@ func useText(w *writer, use decide.Use) string {
 	switch use.Kind {
 	case decide.Zero:
 		return "0"
+	case decide.IsFirst:
+		return w.ownKey() + " == " + keysLocal(w, use.Group) + "[0]"
+	case decide.IsLater:
+		return w.ownKey() + " != " + keysLocal(w, use.Group) + "[0]"
 	case decide.FactorNumber:
 		return keyText(w, use)
 	case decide.HasItems:

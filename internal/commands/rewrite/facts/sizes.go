@@ -1,0 +1,86 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/position"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+)
+
+// findSizes adds the places where the size of a list reaches a resource as a number. It may
+// stand for the end of the positions there, as in a range of ports or a number of shards.
+func (r reader) findSizes() {
+	// handled holds the expressions in which a size is no such number, or is rewritten.
+	handled, counts := map[hclsyntax.Expression]bool{}, map[*source.Module][]string{}
+	for _, m := range r.Modules {
+		for _, b := range m.Counted {
+			for _, use := range b.Numbers {
+				handled[use.Arithmetic] = true
+			}
+			if b.Shifts && b.Count.Kind == Number {
+				counts[m.Module] = append(counts[m.Module], b.Count.Identity)
+			}
+		}
+	}
+	scopes := map[string]*source.Scope{}
+	for _, s := range r.Config.Scopes {
+		scopes[s.Dir+" "+s.Address] = s
+		for _, b := range s.Blocks {
+			handled[source.Argument(b.Body, "count")] = true
+		}
+	}
+	for _, b := range r.model.Blocks {
+		if b.Source.Type != "resource" {
+			continue
+		}
+		caller := ""
+		if b.Caller != nil {
+			caller = b.Caller.Address
+		}
+		visit := func(in *source.Scope, node hclsyntax.Node) bool {
+			expr, isExpression := node.(hclsyntax.Expression)
+			if !isExpression {
+				return true
+			} else if handled[expr] {
+				return false
+			}
+			if source.IsLength(node) || (source.NameIn(node, "var") != "" && slices.Contains(counts[in.Module], in.Text(expr.Range()))) {
+				p := placeIn(b, Size, expr.Range())
+				p.Loose, p.From = true, []position.Order{r.model.Shape(in, expr).Order}
+				r.Places = append(r.Places, p)
+				return false
+			}
+			for _, part := range partsThatAreNoValues(expr) {
+				handled[part] = true
+			}
+			// Another resource's arguments get their own turn.
+			target := in.Reference(source.Traversal(node)).Block
+			return target == nil || target.Type != "resource"
+		}
+		source.EachArgument(b.Source.Block, func(argument *hclsyntax.Attribute, within []*hclsyntax.Block) {
+			isCondition := slices.ContainsFunc(within, func(block *hclsyntax.Block) bool { return block.Type == "lifecycle" })
+			if s := scopes[b.Source.Module.Dir+" "+caller]; s != nil && !isCondition && !slices.Contains([]string{"count", "for_each", "depends_on"}, argument.Name) {
+				s.Follow(argument.Expr, visit)
+			}
+		})
+	}
+}
+
+// partsThatAreNoValues returns the parts of an expression that only test a size, or pick by it.
+func partsThatAreNoValues(expr hclsyntax.Expression) []hclsyntax.Expression {
+	switch expr := expr.(type) {
+	case *hclsyntax.BinaryOpExpr:
+		if expr.Op.Type == cty.Bool {
+			return []hclsyntax.Expression{expr.LHS, expr.RHS}
+		}
+	case *hclsyntax.IndexExpr:
+		return []hclsyntax.Expression{expr.Key}
+	}
+	if arguments := source.Call(expr, "element", "slice", "substr", "chunklist"); len(arguments) > 0 {
+		return arguments[1:]
+	}
+	return source.Call(expr, "range")
+}
