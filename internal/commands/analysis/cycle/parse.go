@@ -128,8 +128,12 @@ func unwrap(lines []string) string {
 			joined.WriteByte(' ')
 		}
 		joined.WriteString(line)
-		for _, last = range line {
-			inKey, escaped = inKey != (last == '"' && !escaped), last == '\\' && !escaped
+		for _, r := range line {
+			if r == '"' && !escaped {
+				inKey = !inKey
+			}
+			escaped = r == '\\' && !escaped
+			last = r
 		}
 	}
 	return joined.String()

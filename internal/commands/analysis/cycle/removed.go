@@ -87,7 +87,8 @@ func (c Cycle) inferRemoved() (removed []address.Address) {
 				removed = append(removed, withKeys(a, keys))
 			}
 		}
-		stays[keysOf(n.Address)] = true // done
+		// Another node with these keys would only add the same addresses again.
+		stays[keysOf(n.Address)] = true
 	}
 	return removed
 }

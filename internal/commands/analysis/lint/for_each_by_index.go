@@ -8,5 +8,5 @@ var forEachByIndex = Rule{"for_each_by_index", "The keys of a for_each hold a po
 	if v := doubt(flow, "the keys of its for_each"); v != nil {
 		return v
 	}
-	return &verdict{message: "Its for_each is keyed by the index of a list, " + shifts + " Key it by a name.", flow: flow}
+	return &verdict{message: "Its for_each is keyed by the index of a list, " + soRemovalShifts + " Key it by a name.", flow: flow}
 }}

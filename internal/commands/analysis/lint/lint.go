@@ -52,7 +52,7 @@ var Rules = []Rule{countOverList, countIndexesList, countFollowsBlock, forEachBy
 // Check returns the findings in the order of the source.
 func Check(model *position.Model) []Finding {
 	var findings []Finding
-	installed := map[installedFinding]*group{}
+	installed := map[installedFinding]*installedBlocks{}
 	doubted := doubtedLoops{}
 	for _, s := range subjects(model) {
 		for _, rule := range Rules {
@@ -66,7 +66,7 @@ func Check(model *position.Model) []Finding {
 			case !call.Source.Ignored():
 				key := installedFinding{call, rule.Name}
 				if installed[key] == nil {
-					installed[key] = &group{index: len(findings)}
+					installed[key] = &installedBlocks{index: len(findings)}
 					findings = append(findings, v.at(call, rule))
 				}
 				installed[key].add(s.Block, &findings[installed[key].index], v)
@@ -117,17 +117,19 @@ type installedFinding struct {
 	rule string
 }
 
-// group is those blocks.
-type group struct {
+// installedBlocks is the blocks that an [installedFinding] stands for.
+type installedBlocks struct {
+	// index is that of their finding.
 	index  int
 	blocks []*position.Block
 }
 
-func (g *group) add(b *position.Block, finding *Finding, v *verdict) {
-	g.blocks, finding.Uncertain = append(g.blocks, b), finding.Uncertain && v.uncertain
+func (g *installedBlocks) add(b *position.Block, finding *Finding, v *verdict) {
+	g.blocks = append(g.blocks, b)
+	finding.Uncertain = finding.Uncertain && v.uncertain
 }
 
-func (g *group) message(call *position.Block, aboutFirst string) string {
+func (g *installedBlocks) message(call *position.Block, aboutFirst string) string {
 	const mostNamed = 3
 	names := make([]string, len(g.blocks))
 	for i, b := range g.blocks {

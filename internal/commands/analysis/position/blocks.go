@@ -34,7 +34,9 @@ func (s *scope) repetition(b *source.Block) *repetition {
 }
 
 func (s *scope) repeatByCount(r *repetition, b *source.Block, count *value) {
-	block, at, index := s.block(b), source.Argument(b.Body, "count").Range(), s.constant("0")
+	block, at := s.block(b), source.Argument(b.Body, "count").Range()
+	// A switch has only the index 0, which is no position.
+	index := s.constant("0")
 	r.kind, r.positions, r.order = list, count.all, order{id: count.id, fixed: true, single: true}
 	if !count.size.atMostOne {
 		r.order = count.size.order()

@@ -1,5 +1,7 @@
 package position
 
+import "cmp"
+
 // Past these limits, the parts of a value are no longer told apart: each is taken to
 // hold the positions of all. That keeps the work on any one expression bounded.
 const (
@@ -36,10 +38,7 @@ func eitherWithin(a, b *value, depth int) *value {
 	}
 	v.kind, v.order, v.size = a.kind.or(b.kind), a.ordering().or(b.ordering()), a.size.or(b.size)
 	v.making, v.isPieces = max(a.making, b.making), a.isPieces || b.isPieces
-	v.instanceOf = a.instanceOf
-	if v.instanceOf == nil {
-		v.instanceOf = b.instanceOf
-	}
+	v.instanceOf = cmp.Or(a.instanceOf, b.instanceOf)
 	return v.dependingOn(a.whole.and(b.whole)).keyedBy(a.keys.and(b.keys))
 }
 
@@ -74,7 +73,7 @@ func (v *value) orAbsent(absent *value) *value {
 	return v.with(func(v *value) {
 		v.isConstant, v.hasAllNamed = v.isZero(), false
 		// An empty tuple also stands for an empty set, so it says less than v does.
-		if v.kind == unknown && absent.kind == list || v.kind == null {
+		if (v.kind == unknown && absent.kind == list) || v.kind == null {
 			v.kind = absent.kind
 		}
 	}).dependingOn(absent.whole)
@@ -83,12 +82,15 @@ func (v *value) orAbsent(absent *value) *value {
 // or returns the kind of a value that has either kind. A fallback that is a list shows that
 // its author expects one. One that is a map proves nothing, as the other may still be a list.
 func (k kind) or(other kind) kind {
-	switch first, second := min(k, other), max(k, other); {
-	case first == second:
+	are := func(a, b kind) bool { return (k == a && other == b) || (k == b && other == a) }
+	switch {
+	case k == other:
 		return k
-	case first == unknown && (second == list || second == mixed), first == list && second == set:
-		return min(second, list)
-	case first == unknown:
+	case are(unknown, list), are(set, list):
+		return list
+	case k == mixed || other == mixed:
+		return mixed
+	case k == unknown || other == unknown:
 		return unknown
 	}
 	return mixed

@@ -34,7 +34,8 @@ func (a *analysis) findCauses() {
 	for i := 0; i < len(shifting); i++ {
 		for _, b := range followers[shifting[i]] {
 			if b.Count.Cause == Independent {
-				b.Count.Cause, b.Count.Partner, shifting = Follows, shifting[i], append(shifting, b)
+				b.Count.Cause, b.Count.Partner = Follows, shifting[i]
+				shifting = append(shifting, b)
 			}
 		}
 	}
@@ -65,7 +66,8 @@ func (a *analysis) findFamilies() {
 	for _, b := range a.counted() {
 		leader := joined.leader(b.Count.order.id)
 		if _, seen := at[leader]; !seen {
-			at[leader], a.Families = len(a.Families), append(a.Families, nil)
+			at[leader] = len(a.Families)
+			a.Families = append(a.Families, nil)
 		}
 		a.Families[at[leader]] = append(a.Families[at[leader]], b)
 	}

@@ -160,7 +160,8 @@ func (c call) setProduct() *value {
 	var columns []part
 	var deciding traces
 	for i, column := range c.values {
-		columns, deciding = append(columns, part{strconv.Itoa(i), column.item()}), deciding.and(column.whole)
+		columns = append(columns, part{strconv.Itoa(i), column.item()})
+		deciding = deciding.and(column.whole)
 		o.fixed = o.fixed && column.order.isConstant()
 		if column.kind == set {
 			k = set

@@ -125,7 +125,10 @@ type length struct {
 func (s size) order() order { return order{fixed: len(s.lengths) == 0, grows: s.grows} }
 
 func (s size) or(other size) size {
-	return size{union(s.lengths, other.lengths), s.atMostOne && other.atMostOne, s.grows || other.grows, s.allocated || other.allocated, s.isCut || other.isCut}
+	return size{
+		lengths: union(s.lengths, other.lengths), atMostOne: s.atMostOne && other.atMostOne,
+		grows: s.grows || other.grows, allocated: s.allocated || other.allocated, isCut: s.isCut || other.isCut,
+	}
 }
 
 // union returns the items of a, and then those that only b has. It changes neither.

@@ -57,8 +57,8 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 	return result
 }
 
-// mapOf returns the map that a loop makes of some items. The last argument but one holds
-// the positions in the loop's own variables.
+// mapOf returns the map that a loop makes of some items. inLoop holds the positions in the
+// loop's own variables.
 func (e env) mapOf(items, key, v *value, inLoop traces, grouped bool) *value {
 	// A key that is simply the item of a parallel list is a name like any other. What
 	// depends on the position is which value it gets.

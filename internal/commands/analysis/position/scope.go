@@ -30,9 +30,12 @@ func AnalyzeForAnyCaller(roots ...*source.Scope) *Model {
 }
 
 func newAnalysis() *analysis {
-	a := &analysis{identities: identities{derived: map[derivation]identity{}, perItem: map[identity]bool{}}, texts: map[string]*value{}, noPositions: map[identity]bool{}}
-	a.scopes = map[*source.Scope]*scope{}
-	return a
+	return &analysis{
+		Model:       Model{scopes: map[*source.Scope]*scope{}},
+		identities:  identities{derived: map[derivation]identity{}, perItem: map[identity]bool{}},
+		texts:       map[string]*value{},
+		noPositions: map[identity]bool{},
+	}
 }
 
 func (a *analysis) model(roots ...*source.Scope) *Model {

@@ -23,6 +23,7 @@ type state struct {
 	obstacle string
 }
 
+// stage is how far a position has come. It never goes back to an earlier constant.
 type stage uint8
 
 const (
@@ -90,13 +91,17 @@ func (ts traces) calculated() traces {
 // calculatedWith is [traces.calculated] for arithmetic on numbers of the given size.
 func (ts traces) calculatedWith(s size) traces {
 	return ts.changed(func(t *trace) {
-		t.stage, t.withLength = max(t.stage, calculated), t.withLength || (t.isNumber() && len(s.lengths) > 0)
+		t.withLength = t.withLength || (t.isNumber() && len(s.lengths) > 0)
+		t.stage = max(t.stage, calculated)
 	})
 }
 
 // written returns the set after it became part of a text.
 func (ts traces) written() traces {
-	return ts.changed(func(t *trace) { t.stage, t.inText = max(t.stage, calculated), t.inText || t.stage != lost })
+	return ts.changed(func(t *trace) {
+		t.inText = t.inText || t.stage != lost
+		t.stage = max(t.stage, calculated)
+	})
 }
 
 // lostIn returns the set after it went into something that the model can't follow.

@@ -18,7 +18,8 @@ type value struct {
 	isPieces bool
 	// hasAllNamed is true for an object that is sure to have each of its named parts.
 	hasAllNamed bool
-	isUnstated  bool
+	// isUnstated is true for [unstated] and its copies.
+	isUnstated bool
 	// file is the call of file that this is the result of.
 	file *call
 
@@ -46,7 +47,8 @@ const (
 	mapping
 )
 
-// making is how a list comes by its items.
+// making is how a list comes by its items. The later a constant, the less say the user has in
+// them, so a list that may be of two makings has the greater.
 type making uint8
 
 const (

@@ -38,8 +38,7 @@ func PendingShifts(p *plan.Plan, rows []Row) (blocks []string) {
 		}
 	}
 	for at, row := range rows {
-		if valuesPass(members[at]) || (row.Keys != nil && (losesKey(members[at], row.Keys) || isResizedInDoubt(members[at], row.Keys) ||
-			(!holdTheirKeys(members[at], row.Keys) && changesADependant(p, members[at])))) {
+		if mayHaveShifted(p, members[at], row.Keys) {
 			blocks = append(blocks, row.Blocks...)
 		}
 	}
@@ -50,6 +49,17 @@ func PendingShifts(p *plan.Plan, rows []Row) (blocks []string) {
 type numbered struct {
 	*plan.Instance
 	index int
+}
+
+// mayHaveShifted reports whether a row's objects may no longer be at their items' indexes.
+func mayHaveShifted(p *plan.Plan, row []numbered, keys []string) bool {
+	switch {
+	case valuesPass(row):
+		return true
+	case keys == nil:
+		return false
+	}
+	return losesKey(row, keys) || isResizedInDoubt(row, keys) || (!holdTheirKeys(row, keys) && changesADependant(p, row))
 }
 
 // valuesPass reports whether an object would take a value that the one at another index gives up.
