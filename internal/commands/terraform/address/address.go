@@ -78,7 +78,8 @@ func FromTraversal(traversal hcl.Traversal) Address {
 	var a Address
 	var names []string
 	flush := func(key Key) {
-		a, names = append(a, Step{strings.Join(names, "."), key}), nil
+		a = append(a, Step{strings.Join(names, "."), key})
+		names = nil
 	}
 	for _, traverser := range traversal {
 		switch t := traverser.(type) {

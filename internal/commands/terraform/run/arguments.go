@@ -107,14 +107,17 @@ func (c CLI) variablesIf(ctx context.Context, accepts func(Release) bool) ([]str
 	}
 	// It is for the plan to report a missing file. A workspace that is empty needs none.
 	engine, err := c.engine(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return slices.DeleteFunc(variables, func(arg string) bool {
 		file, isFile := strings.CutPrefix(arg, "-var-file=")
 		_, err := os.Stat(engine.path(file))
 		return isFile && errors.Is(err, fs.ErrNotExist)
-	}), err
+	}), nil
 }
 
-// keyArgs returns the variables that show, init and state need.
-func (c CLI) keyArgs(ctx context.Context) ([]string, error) {
+// earlyVariables returns the variables that show, init and state need. See [ReadsVariablesEarly].
+func (c CLI) earlyVariables(ctx context.Context) ([]string, error) {
 	return c.variablesIf(ctx, Release.readsVariablesEarly)
 }

@@ -42,11 +42,14 @@ func (c CLI) path(name string) string {
 	return filepath.Join(c.Dir, name)
 }
 
+// lockFile is where init records the providers that it chose.
+const lockFile = ".terraform.lock.hcl"
+
 // Installed returns those of terraform and tofu that are on PATH. The one that
 // initialised the folder comes first, and otherwise terraform.
 func Installed(dir string) []string {
 	programs := []string{"terraform", "tofu"}
-	if lock, err := os.ReadFile(filepath.Join(dir, ".terraform.lock.hcl")); err == nil && bytes.Contains(lock, []byte(`provider "registry.opentofu.org/`)) {
+	if lock, err := os.ReadFile(filepath.Join(dir, lockFile)); err == nil && bytes.Contains(lock, []byte(`provider "registry.opentofu.org/`)) {
 		slices.Reverse(programs)
 	}
 	return slices.DeleteFunc(programs, func(program string) bool {

@@ -114,11 +114,11 @@ func replaceFile(path string, content []byte) error {
 // InstallProviders runs init for the providers that the configuration newly requires.
 // It leaves the backend and the modules as they are, and the edit can undo the lock file.
 func (c CLI) InstallProviders(ctx context.Context, edit *Edit) error {
-	if err := edit.watch(filepath.Join(c.Dir, ".terraform.lock.hcl")); err != nil {
+	if err := edit.watch(filepath.Join(c.Dir, lockFile)); err != nil {
 		return err
 	}
 	edit.watchAbsent(filepath.Join(c.Dir, ".terraform"))
-	keys, err := c.keyArgs(ctx)
+	variables, err := c.earlyVariables(ctx)
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (c CLI) InstallProviders(ctx context.Context, edit *Edit) error {
 	if err != nil {
 		return err
 	}
-	args := append([]string{"init", "-input=false", "-no-color"}, keys...)
+	args := append([]string{"init", "-input=false", "-no-color"}, variables...)
 	switch {
 	case c.IsTerragrunt():
 		// It would run a whole init anyway, whenever the source has changed.

@@ -82,11 +82,11 @@ func (c CLI) Show(ctx context.Context, file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := c.keyArgs(ctx)
+	variables, err := c.earlyVariables(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return c.Run(ctx, slices.Concat([]string{"show", "-json", "-no-color"}, keys, []string{file})...)
+	return c.Run(ctx, slices.Concat([]string{"show", "-json", "-no-color"}, variables, []string{file})...)
 }
 
 // ShowSaved is [CLI.Show] for a saved plan that has been read from a file, or from

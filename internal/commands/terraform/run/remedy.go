@@ -13,11 +13,11 @@ import (
 
 // PullState returns the current workspace's state, decrypted.
 func (c CLI) PullState(ctx context.Context) ([]byte, error) {
-	keys, err := c.keyArgs(ctx)
+	variables, err := c.earlyVariables(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return c.Run(ctx, append([]string{"state", "pull"}, keys...)...)
+	return c.Run(ctx, append([]string{"state", "pull"}, variables...)...)
 }
 
 // PlanWithBlocks is [CLI.Plan] with more blocks in any of the local modules, given as
@@ -52,7 +52,7 @@ func (c CLI) PlanWithState(ctx context.Context, state []byte) (shown []byte, err
 	if err != nil {
 		return nil, err
 	}
-	keys, err := c.keyArgs(ctx)
+	variables, err := c.earlyVariables(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -71,14 +71,13 @@ func (c CLI) PlanWithState(ctx context.Context, state []byte) (shown []byte, err
 	if err != nil {
 		return nil, err
 	}
-	// Override files apply in the order of their names, so this one comes last.
-	return withFile(engine.Dir, "zzz_"+TemporaryMark+"*_override.tf.json", override, func(marker string) ([]byte, error) {
+	return withFile(engine.Dir, lastOverride+".json", override, func(marker string) ([]byte, error) {
 		c, err := c.withDataDir(dataDir, engine, marker, scratch)
 		if err != nil {
 			return nil, err
 		}
 		// Pushing, unlike writing the file, encrypts the state where the module asks for that.
-		if _, err := c.RunWithInput(ctx, state, slices.Concat([]string{"state", "push", "-lock=false"}, keys, []string{"-"})...); err != nil {
+		if _, err := c.RunWithInput(ctx, state, slices.Concat([]string{"state", "push", "-lock=false"}, variables, []string{"-"})...); err != nil {
 			return nil, err
 		}
 		return c.Plan(ctx)

@@ -9,6 +9,10 @@ import (
 // TemporaryMark is in the name of every file that is put into a module for one plan.
 const TemporaryMark = "keyed_rehearsal_"
 
+// lastOverride is the pattern of a temporary override file's name. Override files apply in the
+// order of their names, so such a one comes last.
+const lastOverride = "zzz_" + TemporaryMark + "*_override.tf"
+
 // trialLatch makes any other plan stop and ask, for as long as the files of a trial are there.
 // If the command were killed, an apply could otherwise destroy the items that the trial drops.
 const trialLatch = `variable "keyed_migrate_trial" {
@@ -28,8 +32,7 @@ func (c CLI) PlanWithEdit(ctx context.Context, overrides map[string][]byte, vari
 		// Only the plan gets the file, since a command such as show would refuse the flag.
 		c.lastPlanArgs = []string{"-refresh=false", "-var-file=" + file}
 		return withFile(engine.Dir, TemporaryMark+"*.tf", []byte(trialLatch), func(string) ([]byte, error) {
-			// Override files apply in the order of their names, so these come last.
-			return withFiles(engine.within(overrides), "zzz_"+TemporaryMark+"*_override.tf", func() ([]byte, error) { return c.Plan(ctx) })
+			return withFiles(engine.within(overrides), lastOverride, func() ([]byte, error) { return c.Plan(ctx) })
 		})
 	})
 }

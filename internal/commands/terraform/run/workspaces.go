@@ -13,7 +13,8 @@ const workspacePlaceholder = "{workspace}"
 
 // InWorkspace returns c set to work in a workspace. The selected one stays selected.
 func (c CLI) InWorkspace(name string) CLI {
-	c.env, c.PlanArgs = append(slices.Clip(c.env), "TF_WORKSPACE="+name), slices.Clone(c.PlanArgs)
+	c.env = append(slices.Clip(c.env), "TF_WORKSPACE="+name)
+	c.PlanArgs = slices.Clone(c.PlanArgs)
 	for i, arg := range c.PlanArgs {
 		c.PlanArgs[i] = strings.ReplaceAll(arg, workspacePlaceholder, name)
 	}
@@ -30,11 +31,11 @@ func (c CLI) SelectedWorkspace(ctx context.Context) (string, error) {
 // OtherWorkspaces returns the backend's workspaces, but for the selected one.
 func (c CLI) OtherWorkspaces(ctx context.Context) (others []string, err error) {
 	// Terraform refuses variables here, and OpenTofu may need them.
-	keys, err := c.variablesIf(ctx, func(r Release) bool { return r.Product == OpenTofu && r.readsVariablesEarly() })
+	variables, err := c.variablesIf(ctx, func(r Release) bool { return r.Product == OpenTofu && r.readsVariablesEarly() })
 	if err != nil {
 		return nil, err
 	}
-	printed, err := c.Run(ctx, append(c.forwarded("workspace", "list", "-no-color"), keys...)...)
+	printed, err := c.Run(ctx, append(c.forwarded("workspace", "list", "-no-color"), variables...)...)
 	if failure, ok := errors.AsType[*Failure](err); ok && strings.Contains(failure.Stderr, "workspaces not supported") {
 		return nil, nil
 	} else if err != nil {

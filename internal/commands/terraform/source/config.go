@@ -54,7 +54,8 @@ func (r *Reader) Load(dirs ...string) (*Config, error) {
 func (c *Config) add(s *Scope) {
 	c.Scopes = append(c.Scopes, s)
 	if !s.Installed && !slices.Contains(c.Modules, s.Module) {
-		c.Modules, s.Module.Address = append(c.Modules, s.Module), s.Address
+		c.Modules = append(c.Modules, s.Module)
+		s.Module.Address = s.Address
 	}
 	for _, call := range s.Blocks {
 		switch child := s.Children[call]; {
@@ -91,7 +92,7 @@ func (c *Config) Find(address hcl.Traversal) []*Block { return c.Root().Find(add
 func (m *Module) Find(address hcl.Traversal) []*Block {
 	var found []*Block
 	address = slices.DeleteFunc(slices.Clone(address), func(step hcl.Traverser) bool { return StepName(step) == "" })
-	for ; len(address) > 0; m = found[len(found)-1].Child {
+	for len(address) > 0 {
 		if m == nil {
 			return nil
 		}
@@ -99,7 +100,8 @@ func (m *Module) Find(address hcl.Traversal) []*Block {
 		if block == nil {
 			return nil
 		}
-		found, address = append(found, block), rest
+		found = append(found, block)
+		m, address = block.Child, rest
 	}
 	return found
 }

@@ -58,7 +58,8 @@ func newModule(dir string) *Module {
 }
 
 func (m *Module) add(file *File) {
-	m.Files, m.files[file.Path] = append(m.Files, file), file
+	m.Files = append(m.Files, file)
+	m.files[file.Path] = file
 	for _, block := range file.Body.Blocks {
 		m.declare(file, block)
 	}
@@ -84,7 +85,8 @@ func (m *Module) declare(file *File, block *hclsyntax.Block) {
 	case "variable":
 		m.variables[name] = block.Body
 	case "output":
-		m.Outputs, m.outputs[name] = append(m.Outputs, name), Argument(block.Body, "value")
+		m.Outputs = append(m.Outputs, name)
+		m.outputs[name] = Argument(block.Body, "value")
 	case "resource", "data", "ephemeral", "module":
 		if block.Type != "resource" {
 			name = block.Type + "." + name

@@ -72,7 +72,8 @@ func NewReader(fsys FS) *Reader {
 // passOver records that something was not read, once.
 func (r *Reader) passOver(at hcl.Range, message string) {
 	if u := (Unread{at.Filename, at.Start.Line, message}); !r.noted[u] {
-		r.noted[u], r.Unread = true, append(r.Unread, u)
+		r.noted[u] = true
+		r.Unread = append(r.Unread, u)
 	}
 }
 

@@ -220,8 +220,10 @@ func (s *Scope) Spelling(r hcl.Range) []byte { return r.SliceBytes(s.tree.Files[
 // to a length that suits a message.
 func (s *Scope) Excerpt(r hcl.Range) string {
 	const longest = 80
+	// Only the start of a long range is read, with room for indentation and for wide characters.
+	const mostBytesRead = 8 * longest
 	content := s.Spelling(r)
-	text := OneLine(strings.ToValidUTF8(string(content[:min(len(content), 8*longest)]), ""))
+	text := OneLine(strings.ToValidUTF8(string(content[:min(len(content), mostBytesRead)]), ""))
 	if utf8.RuneCountInString(text) > longest {
 		return string([]rune(text)[:longest]) + "…"
 	}
