@@ -54,6 +54,7 @@ folder, and passes it whatever follows "--". Only migrate changes any file.`,
 	root.AddCommand(checkCommand(), movedCommand(), realignCommand(), editStateCommand(), cycleCommand(), migrateCommand(), lintCommand())
 	// The buffer keeps the first error in writing, so printing needs no checks.
 	out := bufio.NewWriter(stdout)
+	// Given nil, cobra would read the arguments of the process.
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
 	root.SetOut(out)

@@ -24,7 +24,13 @@ The exit code is 2 if the remedy can't be told from what it is given.`,
 	}
 	addCLIFlag(cmd)
 	planName := cmd.Flags().String("plan", "", "the `PLAN` that failed, which tells exactly what is removed")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return runCycle(cmd, append(args, "-")[0], *planName) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		logName := "-"
+		if len(args) > 0 {
+			logName = args[0]
+		}
+		return runCycle(cmd, logName, *planName)
+	}
 	return cmd
 }
 

@@ -59,10 +59,11 @@ func (i input) Read() ([]byte, error) {
 // Show has a CLI print a saved plan as JSON. Only the one that made it can, so
 // with no --cli each on PATH is tried.
 func (i input) Show(ctx context.Context, saved []byte) ([]byte, error) {
-	file, problem := i.arg, "neither terraform nor tofu on PATH could show it here"
+	file := i.arg
 	if i.isStdin() {
 		file = ""
 	}
+	problem := "neither terraform nor tofu on PATH could show it here"
 	if named := namedCLI(i.cmd); named != "" {
 		problem = named + " could not show it here"
 	}

@@ -39,7 +39,7 @@ func runLint(cmd *cobra.Command, dirs []string, format string, recursive bool) e
 	}
 	// Code review tools look a file up in the repository, so its path must be relative.
 	needsRelative := recursive || len(dirs) > 1 || format == "sarif" || format == "github"
-	options := workflow.LintOptions{Recursive: recursive, DataDir: os.Getenv("TF_DATA_DIR")}
+	options := workflow.LintOptions{Recursive: recursive, DataDir: run.DataDir()}
 	for _, dir := range dirs {
 		if needsRelative {
 			dir = fromWorkingFolder(dir)

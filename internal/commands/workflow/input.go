@@ -25,20 +25,27 @@ type PlanInput interface {
 	Show(ctx context.Context, saved []byte) ([]byte, error)
 }
 
-func readPlan(ctx context.Context, in PlanInput) (p *plan.Plan, err error) {
-	content, err := in.Read()
-	if err == nil && run.IsSavedPlan(content) {
-		content, err = in.Show(ctx, content)
-	} else if err == nil {
-		content, err = asUTF8(content)
+func readPlan(ctx context.Context, in PlanInput) (*plan.Plan, error) {
+	shown, err := planAsJSON(ctx, in)
+	if err != nil {
+		return nil, cantRead(in.Name(), err)
 	}
-	if err == nil {
-		p, err = plan.Decode(content)
-	}
+	p, err := plan.Decode(shown)
 	if err != nil {
 		return nil, cantRead(in.Name(), err)
 	}
 	return p, nil
+}
+
+func planAsJSON(ctx context.Context, in PlanInput) ([]byte, error) {
+	content, err := in.Read()
+	switch {
+	case err != nil:
+		return nil, err
+	case run.IsSavedPlan(content):
+		return in.Show(ctx, content)
+	}
+	return asUTF8(content)
 }
 
 // asUTF8 honours a byte-order mark, as Windows PowerShell writes when it redirects.

@@ -18,7 +18,7 @@ type LintOptions struct {
 	Dirs []string
 	// Recursive adds every module folder below those.
 	Recursive bool
-	// DataDir is the value of TF_DATA_DIR.
+	// DataDir is where init installs modules. The default is .terraform.
 	DataDir string
 }
 
@@ -64,7 +64,8 @@ func Lint(files source.FS, options LintOptions) LintResult {
 		}
 	}
 
-	l.result.Unread, l.result.Errors, l.result.Files = l.reader.Unread, append(l.result.Errors, l.reader.Errors...), l.reader.Files
+	l.result.Unread, l.result.Files = l.reader.Unread, l.reader.Files
+	l.result.Errors = append(l.result.Errors, l.reader.Errors...)
 	if at := slices.IndexFunc(below, func(dir string) bool { return !l.reader.HasRead(dir) }); at >= 0 && !options.Recursive {
 		l.result.Unread = append(l.result.Unread, source.Unread{
 			File: below[at], Message: fmt.Sprintf("The module in %s was not read, since nothing here calls it. To read every folder, pass --recursive.", below[at]),
@@ -101,7 +102,8 @@ func (l *linter) check(dir string) error {
 	for _, f := range lint.Check(model) {
 		place := findingPlace{f.Rule, f.File, f.Line}
 		if at, seen := l.seen[place]; !seen {
-			l.seen[place], l.result.Findings = len(l.result.Findings), append(l.result.Findings, f)
+			l.seen[place] = len(l.result.Findings)
+			l.result.Findings = append(l.result.Findings, f)
 		} else if l.result.Findings[at].Uncertain && !f.Uncertain {
 			l.result.Findings[at] = f
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/analysis/proof"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/decide"
@@ -119,7 +120,9 @@ func (m *migration) planWithout(ctx context.Context, s *migratedState, t *trial.
 		fromRoot[dir] = content
 	}
 	// A unit plans in a copy of its own.
-	defer m.turns.take(foldersOf(m.config, s), func(dir string) bool { return s.folder.unit == nil && (dir == root || overrides[dir] != nil) })()
+	isWritten := func(dir string) bool { return s.folder.unit == nil && (dir == root || overrides[dir] != nil) }
+	release := m.turns.take(foldersOf(m.config, s), isWritten)
+	defer release()
 
 	shown, err := s.terraform.PlanWithEdit(ctx, fromRoot, variables)
 	if failure, ran := errors.AsType[*run.Failure](err); ran {
@@ -136,11 +139,11 @@ func (m *migration) planWithout(ctx context.Context, s *migratedState, t *trial.
 
 // foldersOf returns the folders of the modules that a state's plans read, each once.
 func foldersOf(config *source.Config, s *migratedState) (dirs []string) {
-	seen := map[string]bool{}
 	for _, scope := range config.Scopes {
-		if scope.Root() == s.folder.module && !seen[scope.Dir] {
-			seen[scope.Dir], dirs = true, append(dirs, scope.Dir)
+		if scope.Root() == s.folder.module {
+			dirs = append(dirs, scope.Dir)
 		}
 	}
-	return dirs
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }

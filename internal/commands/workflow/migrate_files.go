@@ -15,6 +15,8 @@ import (
 // unitMovesFile holds a unit's moves where its module has a moved.tf, which the unit's would hide.
 const unitMovesFile = "moved_unit.tf"
 
+func isMovesFile(name string) bool { return name == render.MovesFile || name == unitMovesFile }
+
 // renderFiles works out the new files: the rewrite once, and the moves for each folder.
 func (m *migration) renderFiles() (err error) {
 	edits := render.Source(m.config, &m.result.Decisions, m.options.ProviderSource)
@@ -71,7 +73,8 @@ func (m *migration) eachRealFileOnce(files []render.File) (distinct []render.Fil
 		}
 		switch other, isLinked := byTarget[target]; {
 		case !isLinked:
-			byTarget[target], distinct = file, append(distinct, file)
+			byTarget[target] = file
+			distinct = append(distinct, file)
 		case !bytes.Equal(other.After, file.After):
 			return nil, fmt.Errorf("%s and %s are one file, but their folders need different rewrites of it. Move its blocks into a module that both call, or give each folder a copy", other.Path, file.Path)
 		}
@@ -102,14 +105,17 @@ func (m *migration) findFilesOutside() error {
 // next plan, whereas keys without their moves would replace every object.
 func (m *migration) write() error {
 	m.hasWritten = true
-	for _, movesFirst := range []bool{true, false} {
-		for _, file := range m.result.Files {
-			if name := path.Base(file.Path); movesFirst != (name == render.MovesFile || name == unitMovesFile) {
-				continue
-			}
-			if err := m.root.Files.Write(&m.edit, file.Path, file.Before, file.After); err != nil {
-				return err
-			}
+	var moves, others []render.File
+	for _, file := range m.result.Files {
+		if isMovesFile(path.Base(file.Path)) {
+			moves = append(moves, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	for _, file := range slices.Concat(moves, others) {
+		if err := m.root.Files.Write(&m.edit, file.Path, file.Before, file.After); err != nil {
+			return err
 		}
 	}
 	return nil

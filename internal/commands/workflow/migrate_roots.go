@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/render"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/run"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/core/problem"
@@ -133,7 +132,7 @@ func (m *migration) load(folders ...*rootFolder) (*source.Config, error) {
 func addUnitFiles(f *rootFolder) {
 	f.module.TakesInputs = f.module.TakesInputs || f.unit.ModuleDir != f.dir
 	for _, name := range slices.Sorted(maps.Keys(f.unit.Added)) {
-		if name != render.MovesFile && name != unitMovesFile {
+		if !isMovesFile(name) {
 			f.module.AddUnsupported(&source.File{Path: path.Join(f.dir, name), Content: f.unit.Added[name]})
 		}
 	}

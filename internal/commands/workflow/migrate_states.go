@@ -60,9 +60,12 @@ func (m *migration) findStates(ctx context.Context, f *rootFolder) error {
 		if err != nil {
 			return err
 		}
-		if workspaces, err = m.holdingResources(ctx, f, slices.Sorted(slices.Values(append(others, selected)))); err != nil {
+		all := slices.Sorted(slices.Values(append(others, selected)))
+		workspaces, err = m.holdingResources(ctx, f, all)
+		if err != nil {
 			return err
-		} else if len(workspaces) == 0 {
+		}
+		if len(workspaces) == 0 {
 			workspaces = []string{selected}
 		}
 	}
@@ -72,7 +75,9 @@ func (m *migration) findStates(ctx context.Context, f *rootFolder) error {
 			return err
 		}
 		s := &migratedState{StateResult: &StateResult{Name: stateName(f.name, workspace)}, folder: f, terraform: terraform}
-		m.states, m.result.States, m.result.Program = append(m.states, s), append(m.result.States, s.StateResult), terraform.Name()
+		m.states = append(m.states, s)
+		m.result.States = append(m.result.States, s.StateResult)
+		m.result.Program = terraform.Name()
 	}
 	return nil
 }

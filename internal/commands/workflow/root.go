@@ -49,17 +49,3 @@ type Files interface {
 	IsOutside(dir, name string) (bool, error)
 	Write(edit *run.Edit, name string, before, after []byte) error
 }
-
-// LoadSource reads a module and its local modules, and names what it passes over.
-func LoadSource(files source.FS, dir string, say func(sentence string)) (*source.Config, error) {
-	reader := source.NewReader(files)
-	reader.DataDir = run.DataDir()
-	config, err := reader.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	for _, unread := range config.Unread {
-		say(unread.String())
-	}
-	return config, nil
-}
