@@ -446,3 +446,39 @@ func TestTwoCallsOfOneModuleAreRenamed(t *testing.T) {
 	w.Run("get")
 	tftest.ExpectPhrases(t, w.Plan().Command(2, "check").Stdout, "rekey: module.east.standin_object.volume[0]", "Rule: name_comes_back")
 }
+
+func TestANewItemAtADroppedOnesIndexWhileOthersMove(t *testing.T) {
+	t.Parallel()
+	w := edited(t, volumes, listOf("dd bb cc aa"), listOf("aa ee dd cc"))
+	const stated = "standin_object.volume=3,new,0,2"
+	expectNoRemedy(t, w.Command(2, "realign"), "renamed or gives way to a new one", stated)
+	w.Shell(w.Command(0, "realign", "--indexes", stated).Stdout)
+	w.Step(actions{"standin_object.volume[1]": create, "standin_object.attachment[1]": create, "standin_object.volume[4]": destroy, "standin_object.attachment[4]": destroy})
+}
+
+func TestKeysThatAreMadeFromPositions(t *testing.T) {
+	t.Parallel()
+	w := edited(t, volumes+`
+resource "standin_secret" "salt" {
+  for_each = toset([for i in range(length(var.list)) : format("slot-%02d", i + 1)])
+}`, listOf("aa bb cc"), listOf("aa cc"))
+	expectNoRemedy(t, w.Command(2, "realign"), "standin_secret.salt", "key it by name")
+}
+
+func TestABlockTakesAnothersOldName(t *testing.T) {
+	t.Parallel()
+	config := func(cookie, token string) string {
+		return fmt.Sprintf(`
+resource "standin_object" %q { size = 6 }
+resource "standin_object" %q { size = 6 }
+resource "standin_user" "app" {
+  name  = "app"
+  owner = standin_object.%[1]s.id
+  team  = standin_object.%[2]s.id
+}`, cookie, token)
+	}
+	w := newWorkspace(t, config("key", "key2"))
+	w.Apply()
+	w.Config(config("key1", "key"))
+	expectNoRemedy(t, w.Command(2, "moved"), "ambiguous whether standin_object.key2 becomes standin_object.key1")
+}

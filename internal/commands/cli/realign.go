@@ -61,7 +61,7 @@ func runRealign(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) 
 		remark(cmd, "These seem to come from the index, and will change even so:", r.Forecast.Remaining)
 		remark(cmd, "These change even so, which might still replace a moved object. "+toFindOut, r.Forecast.Losses)
 		remark(cmd, "The next plan will destroy at least what is now:", r.Dropped)
-		cmd.PrintErrln(notRehearsed)
+		cmd.PrintErrln("A plan doesn't show the source, so blocks with the same count are taken to be read in the same order.\n" + notRehearsed)
 	}
 	remarkOnUnrepaired(cmd, r.Unrepaired, len(r.Realignment.Doubts) > 0)
 	if r.Edit != nil {

@@ -142,7 +142,7 @@ func (m *matching) scope(p *pool, x *plan.Instance) *plan.Module {
 
 // pair records a pairing, unless an earlier one or a name rules it out.
 func (m *matching) pair(p *pool, s, t *plan.Instance, columns ...*plan.Column) {
-	if m.paired(s) || m.names.differ(s, t) {
+	if m.paired(s) || m.names.differ(s, t) || (p.renamed && losesAReader(s)) {
 		return
 	}
 	if modules := m.modulesToPair(s, t); len(modules) == 0 || !m.names.differWithin(modules[0][0], modules[0][1]) {

@@ -55,9 +55,9 @@ func (ls lists) doubtBystanders(moving []*list) {
 		for _, l := range moving {
 			if name := decide(bystanderRules, other.beside(l)).nameIfYes(); name != "" && l.isBeside(other) {
 				other.doubt = bystanderReasons[name] + l.String()
-				if other.sameLength(l) {
+				if other.sameLength(l) && (name != "same_length" || other.source == nil) {
 					other.guess = l.placement
-				} else if other.size >= l.size && !other.resized() {
+				} else if name == "picked_by_moved_item" && other.size >= l.size && !other.resized() {
 					other.guess = other.asAPoolOf(l)
 				}
 				if other.source != nil && other.source.readRearranged {
@@ -134,8 +134,12 @@ func (ls lists) doubtUntold() {
 		case l.given && l.namesContradict():
 			l.doubt = "its names go to other indexes than --indexes says, so one item would get another's object"
 		case l.doubt != "" || l.stated:
-		case l.renamesMovedObject():
-			l.doubt, l.guess = "an object would get another name, and nothing shows whether its item is renamed or gives way to a new one", l.placement
+		case len(l.renamedInPlace()) > 0:
+			l.doubt, l.guess = "an object would get another name, and nothing shows whether its item is renamed or gives way to a new one", maps.Clone(l.placement)
+			// A wrong guess then costs an object that the plan shows as destroyed, and gives none away.
+			for _, index := range l.renamedInPlace() {
+				delete(l.guess, index)
+			}
 		case l.placement == nil && l.canShift() && ls.changesHands(l):
 			l.doubt = "an output would give one of its objects to another key"
 		case l.placement == nil && l.canShift() && ls.mayHideAShift(l, outputs):
@@ -192,13 +196,20 @@ func (ls lists) readerChanges(read *plan.Block, outputs []plan.Output) bool {
 	return changes
 }
 
-// renamesMovedObject reports whether a remedy's moved block takes an object to the index that it
-// had, where it gets another name. That is no edit which the user made to the object.
-func (l *list) renamesMovedObject() bool {
-	return !l.keyed && slices.ContainsFunc(l.old, func(m member) bool {
-		return m.instance.Origin != nil && (l.placement == nil || !l.displaces(m.key.Index)) &&
-			slices.ContainsFunc(m.Before.Leaves, func(leaf plan.Leaf) bool { return leaf.Column.IsName() && m.Changes(leaf.Column) })
-	})
+// renamedInPlace returns the indexes whose objects stay there and get another name, if other items move or
+// a remedy's moved block has brought them there. That need not be an edit which the user made to the object.
+func (l *list) renamedInPlace() (indexes []int) {
+	if l.keyed {
+		return nil
+	}
+	othersMove := l.moves()
+	for _, m := range l.old {
+		if (othersMove || m.instance.Origin != nil) && (l.placement == nil || !l.displaces(m.key.Index)) &&
+			slices.ContainsFunc(m.Before.Leaves, func(leaf plan.Leaf) bool { return leaf.Column.IsName() && m.Changes(leaf.Column) }) {
+			indexes = append(indexes, m.key.Index)
+		}
+	}
+	return indexes
 }
 
 // namesContradict reports whether an item's own name goes to another index than its object is placed at.

@@ -12,7 +12,7 @@ import (
 // have dealt out its objects. It can shift, but a script can't move its objects.
 
 // keyedGroups returns those groups under for_each that are in such a series, each member with an index for a key.
-func keyedGroups(named []group) (found []group) {
+func keyedGroups(named []group, source Source) (found []group) {
 	var inOrder []series
 	bySeries := map[series][]group{}
 	for _, g := range named {
@@ -29,7 +29,11 @@ func keyedGroups(named []group) (found []group) {
 		}
 		slices.SortFunc(keys, plan.Naturally)
 		keys = slices.Compact(keys)
-		if !arePositions(keys) && !slices.ContainsFunc(members, member.movedIn) {
+		// Keys such as "slot-01" are positions only if the source makes them from one.
+		read := source.blocks[s.at(address.Key{}).Block()]
+		sequence, isSequence := plan.AsSequence(keys)
+		holdPositions := read != nil && read.overList && isSequence && sequence.Numbered()
+		if !arePositions(keys) && !holdPositions && !slices.ContainsFunc(members, member.movedIn) {
 			continue
 		}
 		for _, g := range bySeries[s] {

@@ -90,7 +90,7 @@ func examine(p *plan.Plan, source Source) lists {
 	for _, g := range named {
 		isNamed[g[0].series] = true
 	}
-	for _, g := range slices.Concat(counted, keyedGroups(named)) {
+	for _, g := range slices.Concat(counted, keyedGroups(named, source)) {
 		s := g[0].series
 		if isCounted[s] && isNamed[s] {
 			continue
