@@ -1,10 +1,9 @@
 package position
 
 import (
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
 // call is a call of a function, with its arguments evaluated.
@@ -35,7 +34,7 @@ func register(arguments int, result func(call) *value, names ...string) {
 }
 
 func (e env) callFunction(expr *hclsyntax.FunctionCallExpr) *value {
-	name := strings.TrimPrefix(expr.Name, "core::")
+	name := source.FunctionName(expr)
 	c := call{env: e, FunctionCallExpr: expr, values: make([]*value, len(expr.Args))}
 	e.mayFail = e.mayFail || name == "try" || name == "can"
 	var id identity

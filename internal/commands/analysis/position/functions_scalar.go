@@ -1,6 +1,10 @@
 package position
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
+)
 
 // These functions make a number or a text of their arguments, and take no item from a
 // list by its position. They are the allow-list through which a position stays a number.
@@ -32,7 +36,7 @@ func (c call) arithmetic() *value {
 
 func (c call) extreme() *value {
 	others := slices.DeleteFunc(slices.Clone(c.values), (*value).isZero)
-	isMax := c.Name == "max"
+	isMax := source.FunctionName(c.FunctionCallExpr) == "max"
 	switch {
 	case c.expanded != nil:
 	case len(others) == 0:

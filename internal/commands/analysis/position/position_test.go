@@ -117,6 +117,7 @@ func TestStarts(t *testing.T) {
 		`a = zipmap([for n in var.names : n if n != "a"], [for n in var.names : n if n != "b"])`:             `in order -> pick from [for n in var.names : n if n != "b"]`,
 		`a = cidrsubnet("10.0.0.0/8", 8, length(var.names) + 1)`:                                             "length -> number",
 		`a = cidrsubnet("10.0.0.0/8", ceil(log(length(var.names), 2)), 0)`:                                   "length -> number",
+		`a = [for i in range(core::max(core::length(var.names), 1)) : i]`:                                    "range -> number",
 		`a = 2 * length(var.names)`:                                                                          "",
 		`a = zipmap(var.names, var.zones)`:                                                                   "",
 		`a = x.y[1].id | resource "x" "y" { count = length(var.names) }`:                                     "stored -> pick from x.y",

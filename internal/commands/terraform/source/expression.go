@@ -105,10 +105,15 @@ func (m *Module) Instances(expr hclsyntax.Expression) *Block {
 
 // Call returns the arguments of a call of one of the named functions, or nil.
 func Call(node hclsyntax.Node, names ...string) []hclsyntax.Expression {
-	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && !call.ExpandFinal && slices.Contains(names, call.Name) {
+	if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && !call.ExpandFinal && slices.Contains(names, FunctionName(call)) {
 		return call.Args
 	}
 	return nil
+}
+
+// FunctionName returns the name of a call, without the prefix that a built-in function may have.
+func FunctionName(call *hclsyntax.FunctionCallExpr) string {
+	return strings.TrimPrefix(call.Name, "core::")
 }
 
 // IsLength reports whether a node is a call of length.
