@@ -137,7 +137,7 @@ func printMigration(cmd *cobra.Command, r workflow.MigrateResult, options workfl
 	case options.Shared:
 		printSharedSteps(cmd, r.SharedWith)
 	case len(options.Roots) > 0:
-		cmd.Println("If a root that you didn't name uses these modules too, its next plan destroys their objects. Run migrate there first.")
+		cmd.Println("If a root that you didn't name uses these modules too, its next plan destroys their objects. Restore the files, and name it too.")
 	}
 }
 

@@ -111,9 +111,10 @@ For the module's upgrade notes:
   This version gives stable keys to resources that were numbered, so their addresses change from [0] to ["0"] and so on.
   It needs Terraform 1.8 or OpenTofu 1.9, and the provider %s. Run init to install that.
   Edit no list in the same apply as the upgrade. Its plan should only move objects and create keyed_* resources.
-  A data source or a module with a depends_on on this module is put off once, which can replace what uses its data.
-  To avoid that, first apply with -target on the module.
+  A data source that waits for this module, through a depends_on or because it has a precondition or a postcondition, is
+  put off once, which can replace what uses its data. To avoid that, first apply with -target on the module.
   A list, or a product of two, may have at most %s. Their keys must be unique and known in the plan. No key, and no
-  item of a list that instances are spread over, may be null, blank or sensitive. Otherwise the plan fails.
+  item of a list that instances are spread over, may be null or blank, and no part of those lists may be sensitive.
+  Otherwise the plan fails.
 `, options.ProviderSource, problem.Count(options.Slots, "item"))
 }

@@ -13,12 +13,14 @@ import (
 // findSizes adds the places where the size of a list reaches a resource as a number. It may
 // stand for the end of the positions there, as in a range of ports or a number of shards.
 func (r reader) findSizes() {
-	// handled holds the expressions in which a size is no such number, or is rewritten.
+	// handled holds the expressions in which a size is no such number. One in a calculation
+	// with count.index is rewritten along with that, if the counter is.
 	handled, counts := map[hclsyntax.Expression]bool{}, map[*source.Module][]string{}
+	counters := map[hclsyntax.Expression]*source.Block{}
 	for _, m := range r.Modules {
 		for _, b := range m.Counted {
 			for _, use := range b.Numbers {
-				handled[use.Arithmetic] = true
+				counters[use.Arithmetic] = b.Block
 			}
 			if b.Shifts && b.Count.Kind == Number {
 				counts[m.Module] = append(counts[m.Module], b.Count.Identity)
@@ -40,16 +42,24 @@ func (r reader) findSizes() {
 		if b.Caller != nil {
 			caller = b.Caller.Address
 		}
-		visit := func(in *source.Scope, node hclsyntax.Node) bool {
+		var counter *source.Block
+		var visit source.Visitor
+		visit = func(in *source.Scope, node hclsyntax.Node) bool {
 			expr, isExpression := node.(hclsyntax.Expression)
 			if !isExpression {
 				return true
 			} else if handled[expr] {
 				return false
 			}
+			if counters[expr] != nil && counter == nil {
+				counter = counters[expr]
+				in.Follow(expr, visit)
+				counter = nil
+				return false
+			}
 			if source.IsLength(node) || (source.NameIn(node, "var") != "" && slices.Contains(counts[in.Module], in.Text(expr.Range()))) {
 				p := placeIn(b, Size, expr.Range())
-				p.Loose, p.From = true, []position.Order{r.model.Shape(in, expr).Order}
+				p.Loose, p.Counter, p.From = true, counter, []position.Order{r.model.Shape(in, expr).Order}
 				r.Places = append(r.Places, p)
 				return false
 			}

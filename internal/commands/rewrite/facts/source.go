@@ -64,6 +64,7 @@ func Read(config *source.Config) *Source {
 // shows nothing about a module's lists, but a position in it still counts as a place.
 func ReadForAnyCaller(config *source.Config) *Source {
 	src := read(config, position.AnalyzeForAnyCaller(config.Roots...))
+	src.findWaitingReads()
 	type end struct {
 		at   hcl.Range
 		kind PlaceKind
