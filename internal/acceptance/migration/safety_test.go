@@ -64,6 +64,13 @@ func TestRefusals(t *testing.T) {
 			map[string]string{"main.tf": strings.Replace(users, "default", "sensitive = true\n  default", 1), "terraform.tfvars": `names = ["swordfish", "swordfish"]`},
 			2, []string{"var.names holds sensitive values"},
 		},
+		"items that feed a sensitive attribute": {
+			map[string]string{
+				"main.tf":          strings.Replace(users, `"${var.names[count.index]}:${1000 + count.index}"`, `sensitive("x${var.names[count.index]}")`, 1),
+				"terraform.tfvars": `names = ["swordfish", "hunter2"]`,
+			},
+			2, []string{"The items of var.names may be secrets", "No file was changed"},
+		},
 		// No rewrite can keep the value of an output that reads the source itself.
 		"another plan": {
 			map[string]string{"more.tf": `output "source" { value = filemd5("main.tf") }`},

@@ -98,6 +98,14 @@ resource "terraform_data" "role" {
   count            = length(local.roles)
   triggers_replace = tolist(local.roles)[count.index]
 }
+resource "terraform_data" "group" {
+  count            = 1
+  triggers_replace = reverse(var.network.zones)
+}
+resource "terraform_data" "groups" {
+  count            = 2
+  triggers_replace = count.index == 0 ? [] : reverse(var.network.zones)
+}
 resource "terraform_data" "single" { count = length(var.single) }
 resource "terraform_data" "piece" { count = length(split(",", var.text)) }
 `)

@@ -75,26 +75,34 @@ type changes struct {
 	gainsKeys bool
 }
 
+var placeInList = regexp.MustCompile(`\[\d+\]`)
+
 // changesIn compares the repeated instances of an edited plan with those of the proved one.
 // A single resource is no item: all that it can take from a list is the whole, or a fixed pick.
 func changesIn(proved map[string]*plan.Instance, edited *plan.Plan) map[string]*changes {
 	all := map[string]*changes{}
 	for _, x := range edited.Instances {
-		if !x.Repeated() || x.Block.IsKeyed() {
+		today := proved[x.Path().String()]
+		if !x.Repeated() || x.Block.IsKeyed() || (today != nil && len(today.Block.Instances) == 1) {
 			continue
 		}
 		if all[x.Block.Name] == nil {
 			all[x.Block.Name] = &changes{changed: map[string]int{}}
 		}
 		c := all[x.Block.Name]
-		switch today := proved[x.Path().String()]; {
+		switch {
 		case x.Removed():
 		case today == nil:
 			c.gainsKeys = true
 		default:
 			c.staying++
 			if x.Action != plan.NoOp {
-				for _, attribute := range x.DiffersFrom(today) {
+				// Which places of a list change depends on which item it loses.
+				attributes := x.DiffersFrom(today)
+				for at, attribute := range attributes {
+					attributes[at] = placeInList.ReplaceAllString(attribute, "")
+				}
+				for _, attribute := range slices.Compact(slices.Sorted(slices.Values(attributes))) {
 					c.changed[attribute]++
 				}
 			}
