@@ -97,6 +97,8 @@ func classify(f *folder, g *Group, b *Binding) {
 		b.Kind = ByNumber
 	case lengths.unknown:
 		leaveUsers(f, b, "the length of %s is not known until apply. Apply first")
+	case b.Target == nil && list.Given:
+		leaveUsers(f, b, "%s is what a resource returns, so an edit may give it other items altogether. Pick from the list that the resource is given")
 	case unkeyed != nil && b.Target == nil:
 		leaveUsers(f, b, "it picks by position from %s, which comes from "+unkeyed.Name+", and that block keeps its count")
 	case f.isForAnyCaller() && b.Target != nil && !parallel && fitsAnyTargets(b):
@@ -117,7 +119,7 @@ func classify(f *folder, g *Group, b *Binding) {
 		deal(f, g, b, rotate || lengths.shorter)
 	case !parallel && isBeyondEdits && (lengths.compared || g.Form != Keyed):
 		deal(f, g, b, false)
-	case b.Target == nil && list.IsAppliedWhole() && !list.Given && g.Form == Keyed:
+	case b.Target == nil && list.IsAppliedWhole() && g.Form == Keyed:
 		leaveUsers(f, b, "one new id would make all of %s unknown, and so change every instance. Take the ids from their block as they are, as in R[count.index].id")
 	case !parallel && !b.Direct && (lengths.compared || !b.MayBeEmpty || f.isForAnyCaller()) && !isRelated:
 		askParallel(f, g, blocks, b.Lookups[0])
@@ -125,8 +127,6 @@ func classify(f *folder, g *Group, b *Binding) {
 		deal(f, g, b, false)
 	case g.Form != Keyed:
 		leaveUsers(f, b, "%s has one item for each of its instances, but can't give them their keys")
-	case !parallel && b.Target == nil && list.Given && !isRelated:
-		leaveUsers(f, b, "%[1]s is what a resource returns, so it may not lose an item along with the keys. If it does, pass --parallel %[1]s")
 	case (lengths.compared || f.isForAnyCaller()) && !goesWith(list, f.List(g.List)):
 		leaveUsers(f, b, "%s and "+escapePercent(f.Describe(g.List))+" are sorted, filtered or cut each by itself, so an edit to both would pair other items")
 	case f.isForAnyCaller():
