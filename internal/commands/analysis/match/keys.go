@@ -98,8 +98,7 @@ func (m *matching) byKeyInOldName(p *pool) {
 			}
 		}
 		for t := range found {
-			// A source with several candidates counts twice, and so rules each of them out.
-			candidates[t] = append(candidates[t], slices.Repeat([]*plan.Instance{s}, min(len(found), 2))...)
+			claim(candidates, s, t, len(found))
 		}
 	}
 	m.pairSoleCandidates(p, candidates)
@@ -159,8 +158,7 @@ func (m *matching) byKeyElsewhere(p *pool) {
 			}
 		}
 		for _, t := range found {
-			// A source with several candidates counts twice, and so rules each of them out.
-			candidates[t] = append(candidates[t], slices.Repeat([]*plan.Instance{s}, min(len(found), 2))...)
+			claim(candidates, s, t, len(found))
 		}
 	}
 	m.pairSoleCandidates(p, candidates)

@@ -163,6 +163,15 @@ func (m *matching) pairDespiteNames(p *pool, s, t *plan.Instance, columns ...*pl
 	}
 }
 
+// claim notes that a source may be a target, which is one of several or its only one. A source with several
+// is noted twice, so that [matching.pairSoleCandidates] gives none of them to it or to another.
+func claim(candidates map[*plan.Instance][]*plan.Instance, s, t *plan.Instance, targets int) {
+	candidates[t] = append(candidates[t], s)
+	if targets > 1 {
+		candidates[t] = append(candidates[t], s)
+	}
+}
+
 // pairSoleCandidates pairs each target that just one source lays claim to.
 func (m *matching) pairSoleCandidates(p *pool, candidates map[*plan.Instance][]*plan.Instance) {
 	for _, t := range p.targets {

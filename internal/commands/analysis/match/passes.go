@@ -28,6 +28,8 @@ func (m *matching) passingKeys() map[*plan.Instance][]*plan.Instance {
 		passage
 		// name stands in for the key where there is none.
 		name string
+		// module is nil for all modules together.
+		module *plan.Module
 	}
 	placeOf := func(x *plan.Instance, values plan.Values) (place, bool) {
 		at := place{passage: passageOf(x)}
@@ -41,6 +43,8 @@ func (m *matching) passingKeys() map[*plan.Instance][]*plan.Instance {
 		if t.Created() && !m.taken[t] {
 			if at, ok := placeOf(t, t.After); ok {
 				targets[at] = append(targets[at], t)
+				at.module = t.Module
+				targets[at] = append(targets[at], t)
 			}
 		}
 	}
@@ -50,11 +54,20 @@ func (m *matching) passingKeys() map[*plan.Instance][]*plan.Instance {
 			continue
 		}
 		at, _ := placeOf(s, s.Before)
-		// Many instances of one module have the same keys within them.
-		for _, t := range targets[at][:min(len(targets[at]), maxViews)] {
-			sameSeries := t.Block == s.Block && (t.Module == s.Module || !s.Module.Remains || !t.Module.Existed)
-			if !sameSeries && !m.names.differ(s, t) {
-				found[s] = append(found[s], t)
+		// Many instances of one module have the same keys within them, so its own comes first.
+		for _, module := range []*plan.Module{s.Module, nil} {
+			at.module = module
+			for _, t := range targets[at] {
+				sameSeries := t.Block == s.Block && (t.Module == s.Module || !s.Module.Remains || !t.Module.Existed)
+				if !sameSeries && !m.names.differ(s, t) {
+					found[s] = append(found[s], t)
+				}
+			}
+			if slices.ContainsFunc(found[s], func(t *plan.Instance) bool { return sameShape(s, t) }) {
+				break
+			}
+			if module != nil {
+				delete(found, s)
 			}
 		}
 	}

@@ -19,8 +19,7 @@ func (m *matching) byReaders(p *pool) {
 		for _, s := range slices.DeleteFunc(g.old, isOneOfSeveral) {
 			found := slices.DeleteFunc(slices.Clone(targets), func(t *plan.Instance) bool { return !m.takesReaders(s, t) })
 			for _, t := range found {
-				// A source with several candidates counts twice, and so rules each of them out.
-				candidates[t] = append(candidates[t], slices.Repeat([]*plan.Instance{s}, min(len(found), 2))...)
+				claim(candidates, s, t, len(found))
 			}
 		}
 	}

@@ -136,7 +136,10 @@ func (ls lists) inDisplacedModule(l *list) bool {
 
 func (ls lists) describeDoubts(inDoubt []*list) (doubts []Doubt) {
 	// The lists that show a shift come first, because their suggestions are the best informed.
-	slices.SortStableFunc(inDoubt, func(a, b *list) int { return len(b.rule) - len(a.rule) })
+	shows := func(l *list) bool { return l.rule != "" }
+	inDoubt = slices.Concat(
+		slices.DeleteFunc(slices.Clone(inDoubt), func(l *list) bool { return !shows(l) }),
+		slices.DeleteFunc(slices.Clone(inDoubt), shows))
 	var suggested []*list
 	for _, l := range inDoubt {
 		d := Doubt{List: l.String(), Reason: l.doubt}
@@ -194,7 +197,8 @@ func (r Realignment) CheckState() error {
 		switch {
 		case !blocks[x.Block]:
 		case x.PreviousAddress != "":
-			return fmt.Errorf("the plan also moves %s. Apply that move without the edit to the list, then plan again", x.PreviousAddress)
+			return fmt.Errorf("the plan also moves %s. Apply that move without the edit to the list, then plan again. "+
+				"A block that gains a count moves to [0] by itself, so start its list with only the old item", x.PreviousAddress)
 		case x.Imported:
 			return fmt.Errorf("the plan also imports %s. Apply that import without the edit to the list, then plan again", x.Address)
 		case x.DeletedOutside():
