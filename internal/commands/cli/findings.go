@@ -55,7 +55,8 @@ func (s style) print(cmd *cobra.Command, r workflow.CheckResult) {
 		if f.Allowed {
 			t.heading += " (allowed)"
 		}
-		if counts[t]++; counts[t] > problem.Shown {
+		counts[t]++
+		if counts[t] > problem.Shown {
 			hidden++
 			continue
 		}

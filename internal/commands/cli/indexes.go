@@ -38,7 +38,8 @@ func withIndexes(cmd *cobra.Command, work func(*cobra.Command, workflow.Subject,
 func remarkOnDoubts(cmd *cobra.Command, s workflow.Subject, heading string, doubts []shift.Doubt) {
 	var reasons, flags []string
 	for _, d := range doubts {
-		if reasons = append(reasons, d.String()); d.Suggestion != nil {
+		reasons = append(reasons, d.String())
+		if d.Suggestion != nil {
 			flag := "--indexes " + shellWord(d.Suggestion.String())
 			if d.Suggestion.MovesNothing() {
 				flag += "    # This says that no item has moved."

@@ -70,7 +70,8 @@ func describeRenames(renames []plan.Rename) []string {
 func describeEffects(effects []verdict.Effect) []string {
 	lines := make([]string, len(effects))
 	for i, e := range effects {
-		if lines[i] = e.Address + " is " + done[e.Action]; len(e.Attributes) > 0 {
+		lines[i] = e.Address + " is " + done[e.Action]
+		if len(e.Attributes) > 0 {
 			lines[i] += ": " + problem.Join(e.Attributes, problem.Shown)
 		}
 	}

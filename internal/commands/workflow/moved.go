@@ -44,7 +44,8 @@ func (r MovedResult) NeedsAttention() bool {
 // Moved pairs what a plan destroys with what it creates, and rehearses the moves if it can.
 func Moved(ctx context.Context, s Subject, stated []shift.Indexes) (r MovedResult, err error) {
 	r.Match = match.Match(s.Plan)
-	if r.LeftOut = s.leftOut(r.Match.Moves(s.Plan)); len(r.LeftOut) > 0 {
+	r.LeftOut = s.leftOut(r.Match.Moves(s.Plan))
+	if len(r.LeftOut) > 0 {
 		r.Withheld = true
 		return r, nil
 	}
@@ -86,7 +87,8 @@ func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated [
 		r.Shifting = realignment.ListsWith(func(y *plan.Instance) bool { return !r.Match.Carried[y.Origin] })
 		placesCarried := len(realignment.ListsWith(func(y *plan.Instance) bool { return r.Match.Carried[y.Origin] })) > 0
 		// Half a family must not move, and a list in doubt may be of the same family.
-		if r.Withheld = (placesCarried && len(r.Shifting) > 0) || (len(r.Doubts) > 0 && len(r.Match.Carried) > 0); r.Withheld {
+		r.Withheld = (placesCarried && len(r.Shifting) > 0) || (len(r.Doubts) > 0 && len(r.Match.Carried) > 0)
+		if r.Withheld {
 			return next, nil
 		}
 		if !placesCarried {
@@ -107,7 +109,8 @@ func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated [
 func (r *MovedResult) follow(realignment shift.Realignment) {
 	r.Reappearing = append(r.Reappearing, realignment.Reappearing...)
 	for _, y := range realignment.Objects {
-		if r.Match.Paths[y.Origin] = realignment.PathOf(y); realignment.Dropped[y] {
+		r.Match.Paths[y.Origin] = realignment.PathOf(y)
+		if realignment.Dropped[y] {
 			delete(r.Match.Paths, y.Origin)
 		}
 	}
@@ -138,7 +141,8 @@ func (s Subject) tryBlocks(ctx context.Context, r *MovedResult, announcement str
 		remedy.Dropped[x] = planned[path.String()] == nil
 	}
 	rehearsal, err := s.readRehearsal(remedy, shown, failure)
-	if r.Rehearsal = rehearsal; err != nil {
+	r.Rehearsal = rehearsal
+	if err != nil {
 		return nil, err
 	}
 	return rehearsal.plan, nil

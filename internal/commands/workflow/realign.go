@@ -57,7 +57,8 @@ func Realign(ctx context.Context, s Subject, stated []shift.Indexes) (r RealignR
 	if err := r.Realignment.CheckState(); err != nil {
 		return r, err
 	}
-	if r.LeftOut = s.leftOut(r.Realignment.Moves); len(r.LeftOut) > 0 {
+	r.LeftOut = s.leftOut(r.Realignment.Moves)
+	if len(r.LeftOut) > 0 {
 		return r, nil
 	}
 
@@ -120,7 +121,8 @@ func (s Subject) rehearseEdit(ctx context.Context, r *RealignResult, edit *state
 		return false, err
 	}
 	shown, failure := s.terraform.PlanWithState(ctx, edited)
-	if r.Rehearsal, err = s.readRehearsal(r.Realignment.Remedy, shown, failure); err != nil || !r.Rehearsal.Verdict.Safe() {
+	r.Rehearsal, err = s.readRehearsal(r.Realignment.Remedy, shown, failure)
+	if err != nil || !r.Rehearsal.Verdict.Safe() {
 		return false, err
 	}
 	within, err := r.Realignment.Within(r.Rehearsal.plan)

@@ -52,7 +52,8 @@ func (m *matching) eachLeftBehind(p *pool, visit func(sources, targets []*plan.I
 	var successors []*plan.Block
 	byLabel := map[string][]*plan.Instance{}
 	for _, t := range p.targets {
-		if byLabel[label(t)] = append(byLabel[label(t)], t); !slices.Contains(successors, t.Block) {
+		byLabel[label(t)] = append(byLabel[label(t)], t)
+		if !slices.Contains(successors, t.Block) {
 			successors = append(successors, t.Block)
 		}
 	}

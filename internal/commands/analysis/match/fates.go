@@ -50,7 +50,8 @@ func (m *matching) findFates() fates {
 		if f.becomes[key] == nil {
 			f.becomes[key] = map[string]bool{}
 		}
-		if f.becomes[key][label(pair.target)] = true; !slices.Contains(f.shownBy[key], s.Block) {
+		f.becomes[key][label(pair.target)] = true
+		if !slices.Contains(f.shownBy[key], s.Block) {
 			f.shownBy[key] = append(f.shownBy[key], s.Block)
 		}
 	}

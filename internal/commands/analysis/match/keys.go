@@ -135,7 +135,8 @@ func (m *matching) byKeyElsewhere(p *pool) {
 	targets := map[place][]*plan.Instance{}
 	for _, t := range p.targets {
 		at := place{m.scope(p, t), label(t)}
-		if targets[at] = append(targets[at], t); len(successors) == 0 || successors[len(successors)-1] != t.Block {
+		targets[at] = append(targets[at], t)
+		if len(successors) == 0 || successors[len(successors)-1] != t.Block {
 			successors = append(successors, t.Block)
 		}
 	}

@@ -73,7 +73,8 @@ func (ix *labelIndex) lookup(wanted string) (found []*plan.Instance, exact bool)
 			ix.equal[label(x)] = append(ix.equal[label(x)], x)
 		}
 	}
-	if found = ix.equal[wanted]; len(found) > 0 || isIndex(wanted) {
+	found = ix.equal[wanted]
+	if len(found) > 0 || isIndex(wanted) {
 		return found, true
 	}
 	if ix.byPhrase == nil {
@@ -143,7 +144,8 @@ func plainLabels(instances []*plan.Instance) []string {
 		if text == "" {
 			_, text, _ = strings.Cut(x.Step.Name, ".")
 		}
-		if reduced[i] = text; !isIndex(text) {
+		reduced[i] = text
+		if !isIndex(text) {
 			reduced[i] = strings.ToLower(strings.Join(wordsOf(text), ""))
 		}
 	}

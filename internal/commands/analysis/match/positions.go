@@ -51,7 +51,8 @@ func positionalColumns(sources []*plan.Instance, t *plan.Instance) (all, resized
 		if shared := min(len(before), len(after)); !slices.Equal(before[:shared], after[:shared]) || !t.Block.MayComeFromPosition(l.Column) {
 			continue
 		}
-		if all = append(all, l.Column); len(before) != len(after) {
+		all = append(all, l.Column)
+		if len(before) != len(after) {
 			resized = append(resized, l.Column)
 		}
 	}

@@ -79,7 +79,8 @@ func (g group) deal(c *plan.Column) (found []takeover, d dealing) {
 			givers[m.Before.At(c)], d.given = append(givers[m.Before.At(c)], m), d.given+1
 		}
 		if m.Changes(c) {
-			if d.changed++; d.changed == 1 {
+			d.changed++
+			if d.changed == 1 {
 				d.replaces, d.similar = m.Replaced(), similar(m.Before.At(c), m.After.At(c))
 			}
 		}

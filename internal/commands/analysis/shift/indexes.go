@@ -52,7 +52,8 @@ func ParseIndexes(text string) (Indexes, error) {
 func (ix Indexes) String() string {
 	entries := make([]string, len(ix.Old))
 	for i, old := range ix.Old {
-		if entries[i] = strconv.Itoa(old); old == New {
+		entries[i] = strconv.Itoa(old)
+		if old == New {
 			entries[i] = "new"
 		}
 	}

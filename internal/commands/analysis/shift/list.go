@@ -110,7 +110,8 @@ func examine(p *plan.Plan, source Source) lists {
 func newList(p *plan.Plan, source Source, s series, keyed bool) *list {
 	path := s.at(address.Key{})
 	l := &list{series: s, path: path, block: path.Block(), keyed: keyed, isOld: map[int]bool{}, countedOver: p.RepeatedOver(path)}
-	if l.source = source.blocks[l.block]; l.source != nil {
+	l.source = source.blocks[l.block]
+	if l.source != nil {
 		l.overList = l.source.overList
 	} else {
 		l.overList = !keyed && p.MayRepeatOverList(path)
@@ -180,7 +181,8 @@ func (l *list) findWhatStays(source Source) {
 			stays := !slices.ContainsFunc(g, func(m member) bool { return m.Stays() && !m.Keeps(c) }) && !g.comesToRepeat(c)
 			leftBehind := false
 			for move := range moves {
-				if leftBehind = g.leavesBehind(c, move[0], move[1]); leftBehind {
+				leftBehind = g.leavesBehind(c, move[0], move[1])
+				if leftBehind {
 					break
 				}
 			}

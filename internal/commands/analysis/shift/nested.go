@@ -93,7 +93,8 @@ func isTag(b *plan.Block, c *plan.Column, list plan.NestedList) bool {
 	}
 	values, seen := make([]string, len(list.Before)), map[string]bool{}
 	for i, element := range list.Before {
-		if values[i] = element.At(c).Value; values[i] == "" || seen[values[i]] {
+		values[i] = element.At(c).Value
+		if values[i] == "" || seen[values[i]] {
 			return false
 		}
 		seen[values[i]] = true

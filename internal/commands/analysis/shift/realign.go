@@ -73,7 +73,8 @@ func (ls lists) realign(someStated bool) (Realignment, error) {
 			moving = append(moving, l)
 		}
 	}
-	if r.Doubts = ls.describeDoubts(inDoubt); len(r.Doubts) > 0 {
+	r.Doubts = ls.describeDoubts(inDoubt)
+	if len(r.Doubts) > 0 {
 		return r, nil
 	}
 	for _, l := range moving {
@@ -170,7 +171,8 @@ func (r *Realignment) add(l *list) {
 		} else if !stays {
 			place = i
 		}
-		if indexes[i] = place; place != i {
+		indexes[i] = place
+		if place != i {
 			r.Moves = append(r.Moves, plan.Move{From: l.at(address.Index(i)), To: l.at(address.Index(place))})
 		}
 	}

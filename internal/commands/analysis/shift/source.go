@@ -44,7 +44,8 @@ type entry struct{ argument, name string }
 
 // entriesOf returns the whole argument that sets a column, and the entry of it that does.
 func entriesOf(c *plan.Column) (whole, own entry) {
-	if whole = (entry{argument: c.Attribute()}); len(c.Path) < 2 {
+	whole = (entry{argument: c.Attribute()})
+	if len(c.Path) < 2 {
 		return whole, whole
 	}
 	return whole, entry{c.Attribute(), c.Path[1].Name}

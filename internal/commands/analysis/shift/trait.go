@@ -70,7 +70,8 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 
 	var possible []string
 	for _, list := range sources.Lists {
-		if possible = append(possible, list.Name); g.comesFrom(c, list) {
+		possible = append(possible, list.Name)
+		if g.comesFrom(c, list) {
 			t.lists, t.certain = append(t.lists, list.Name), true
 		}
 	}

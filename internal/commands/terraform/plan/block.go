@@ -110,7 +110,8 @@ func (b *Block) expressions(c *Column) (found []*tfjson.Expression) {
 				found = append(found, e)
 			}
 		}
-		if bodies = nested; len(bodies) == 0 {
+		bodies = nested
+		if len(bodies) == 0 {
 			break
 		}
 	}

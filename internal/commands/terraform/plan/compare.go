@@ -15,7 +15,8 @@ func (x *Instance) DiffersFrom(other *Instance) (names []string) {
 		earlier, had := was[l.Column.text]
 		isSame := had && earlier.Value == l.Value
 		wasUnknown := slices.ContainsFunc(other.After.Unknown, func(c *Column) bool { return c.Attribute() == l.Column.Attribute() })
-		if delete(was, l.Column.text); !isSame && (had || (!l.IsZero() && !wasUnknown)) {
+		delete(was, l.Column.text)
+		if !isSame && (had || (!l.IsZero() && !wasUnknown)) {
 			names = append(names, x.Block.Spell(l.Column))
 		}
 	}

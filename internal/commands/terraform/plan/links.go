@@ -73,7 +73,8 @@ func (b *Block) findLinks(index *identities) {
 	mayRefer := map[*Column]bool{}
 	for _, x := range b.Instances {
 		for _, l := range x.Before.Leaves {
-			if filled[l.Column]++; filled[l.Column] == 1 {
+			filled[l.Column]++
+			if filled[l.Column] == 1 {
 				mayRefer[l.Column] = !l.Column.IsID() && b.Sources(l.Column, 0).MayReadObject()
 			}
 			if !mayRefer[l.Column] || l.Kind == Bool {

@@ -119,7 +119,8 @@ func (p *Plan) addInstance(x *Instance, resourceType, provider string) {
 		module.Existed, module.Remains = module.Existed || !x.Created(), module.Remains || !x.Removed()
 	}
 	x.Before = x.flatten(x.Block.root, x.raw.Before, nil, x.raw.BeforeSensitive)
-	if x.After = x.Before; x.Action != NoOp {
+	x.After = x.Before
+	if x.Action != NoOp {
 		x.After = x.flatten(x.Block.root, x.raw.After, x.raw.AfterUnknown, x.raw.AfterSensitive)
 	}
 }

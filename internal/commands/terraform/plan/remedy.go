@@ -114,7 +114,8 @@ func (r Remedy) wholeModules(p *Plan) map[*Module]address.Address {
 		for module := x.Module; module != p.Root; module = module.Parent {
 			depth := len(module.Path)
 			keepsPlace := len(to) == len(from) && slices.Equal(to[depth:], from[depth:]) && to[depth-1] != from[depth-1]
-			if objects[module]++; keepsPlace && (objects[module] == 1 || slices.Equal(whole[module], to[:depth])) {
+			objects[module]++
+			if keepsPlace && (objects[module] == 1 || slices.Equal(whole[module], to[:depth])) {
 				whole[module] = to[:depth]
 			} else {
 				delete(whole, module)

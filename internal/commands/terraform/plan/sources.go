@@ -131,7 +131,8 @@ func (f *follower) reference(m *configModule, reference string, names []string, 
 			f.expression(m.parent, m.call.Expressions[names[1]], m.call.ForEachExpression, listing && passUp)
 		}
 	case "local", "data", "ephemeral":
-		if f.Hidden = true; listing {
+		f.Hidden = true
+		if listing {
 			f.Lists = append(f.Lists, List{Name: m.prefix + reference})
 		}
 	case "module":

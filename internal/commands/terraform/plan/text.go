@@ -87,7 +87,8 @@ func AsSequence(values []string) (s Sequence, ok bool) {
 		if (err != nil && !isLetter) || isLetter != s.Letters {
 			return s, false
 		}
-		if numbers[i] = int(n); isLetter {
+		numbers[i] = int(n)
+		if isLetter {
 			numbers[i] = int(middle[0])
 		}
 	}
