@@ -103,7 +103,7 @@ func notesOnLists(f *folder, g *Group) (notes []string) {
 		}
 		isFlagged := slices.ContainsFunc(b.Lookups, func(l *Lookup) bool { return f.isFlagged(f.selection.Rotate, l.Lookup) })
 		if b.Kind == Placement && b.Direct && b.Target == nil && g.Form == Keyed && !isFlagged && !f.List(b.List()).Read {
-			notes = append(notes, fmt.Sprintf("%s has spare items, so it is taken for a pool: each key keeps its item, however you reorder them. "+
+			notes = append(notes, fmt.Sprintf("%s has spare items or a fixed order, so it is taken for a pool: each key keeps its item, however you reorder them. "+
 				"If each item belongs to one of %s, restore the files and pass --parallel for it.", f.Name(b.List()), f.Name(g.List)))
 		}
 	}
