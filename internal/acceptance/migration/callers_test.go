@@ -112,15 +112,15 @@ func randomModule(r *rand.Rand) string {
 	if r.IntN(2) == 0 {
 		condition = strings.NewReplacer("CONDITION", "var.create ?", "ELSE", ": 0")
 	}
-	text := publishedInputs
+	text := []string{publishedInputs}
 	for _, name := range slices.Sorted(maps.Keys(blocks)) {
 		body := condition.Replace(blocks[name])
 		for strings.Contains(body, "FORM") {
 			body = strings.Replace(body, "FORM", form(), 1)
 		}
-		text += fmt.Sprintf("\nresource \"terraform_data\" %q {\n%s\n}\n", name, body)
+		text = append(text, fmt.Sprintf("resource \"terraform_data\" %q {\n%s\n}\n", name, body))
 	}
-	return text + `output "ids" { value = terraform_data.first[*].id }`
+	return strings.Join(append(text, `output "ids" { value = terraform_data.first[*].id }`), "\n")
 }
 
 // TestUnseenCallers migrates a module with --slots from an example that has no state, and then
@@ -143,12 +143,12 @@ func TestUnseenCallers(t *testing.T) {
 
 			three := []string{"a", "b", "c"}
 			tidy := caller{true, three, three, []string{"s", "s", "l"}, three, three, []string{"x", "y"}, len(three)}
-			calls := tidy.call("tidy") + `output "ids" { value = [module.tidy, module.c0, module.c1, module.c2, module.c3] }` + "\n"
+			calls := []string{tidy.call("tidy"), `output "ids" { value = [module.tidy, module.c0, module.c1, module.c2, module.c3] }`}
 			for i := range 4 {
-				calls += randomCaller(r).call(fmt.Sprint("c", i))
+				calls = append(calls, randomCaller(r).call(fmt.Sprint("c", i)))
 			}
 			unfit, cause := unfitCaller(r, tidy)
-			for folder, text := range map[string]string{"example": tidy.call("example"), "callers": calls, "unfit": unfit} {
+			for folder, text := range map[string]string{"example": tidy.call("example"), "callers": strings.Join(calls, "\n"), "unfit": unfit} {
 				w.In(folder).Config(text)
 				w.In(folder).Run("get")
 			}

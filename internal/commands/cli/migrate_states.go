@@ -55,12 +55,12 @@ func printStates(cmd *cobra.Command, r workflow.MigrateResult) {
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	rows := "STATE\tMOVES\tVERDICT\n"
+	rows := []byte("STATE\tMOVES\tVERDICT\n")
 	for _, s := range r.States {
-		rows += fmt.Sprintf("%s\t%d\t%s\n", s.Name, s.Moves.Len(), verdictOn(s, r.Restored))
+		rows = fmt.Appendf(rows, "%s\t%d\t%s\n", s.Name, s.Moves.Len(), verdictOn(s, r.Restored))
 	}
 	// A builder takes whatever it is given.
-	_, _ = table.Write([]byte(rows))
+	_, _ = table.Write(rows)
 	_ = table.Flush()
 	cmd.Print("\n" + text.String())
 }

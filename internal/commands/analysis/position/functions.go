@@ -3,6 +3,7 @@ package position
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 

@@ -233,8 +233,9 @@ const (
 	Zero
 	// FactorNumber is the number that an instance of a product has in a factor that keeps its numbers.
 	FactorNumber
-	// IsFirst and IsLater replace a test of whether count.index is 0.
+	// IsFirst replaces a test that count.index is 0.
 	IsFirst
+	// IsLater replaces a test that it is not.
 	IsLater
 	// HasItems replaces the test whether a lookup's list has an item at the instance's position.
 	HasItems
