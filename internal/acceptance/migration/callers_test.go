@@ -156,7 +156,12 @@ func TestUnseenCallers(t *testing.T) {
 			callers.Apply()
 			w.In("unfit").Apply()
 
-			report := w.In("example").Migrate(0, "--slots", fmt.Sprint(mostItems), "--parallel", "var.names")
+			flags := []string{"--slots", fmt.Sprint(mostItems), "--parallel", "var.names"}
+			// The block that a number counts may be asked what names its instances.
+			if strings.Contains(w.Read("module/main.tf"), "block_4") {
+				flags = append(flags, "--key", "module.example.terraform_data.block_4=var.names")
+			}
+			report := w.In("example").Migrate(0, flags...)
 			tftest.ExpectPhrases(t, report, "For the module's upgrade notes", "Terraform 1.8 or OpenTofu 1.9", "Edit no list in the same apply")
 
 			w.In("unfit").Config(strings.Replace(unfit, `"known"`, "uuid()", 1))
