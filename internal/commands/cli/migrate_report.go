@@ -74,7 +74,7 @@ func printTrial(cmd *cobra.Command, lists []trial.List) {
 		}
 	}
 	if len(tried) > 0 {
-		cmd.Printf("A trial edit dropped an item from %s, and no other item's rewritten resources changed.\n", problem.Join(tried, len(tried)))
+		cmd.Printf("A trial edit dropped an item from %s, and showed no position that would survive.\n", problem.Join(tried, len(tried)))
 	}
 	if len(untried) > 0 {
 		cmd.Println("These lists could not be tried, so only the source speaks for them:\n  " + strings.Join(untried, "\n  "))
