@@ -132,11 +132,13 @@ func TestBadRootsAreRefused(t *testing.T) {
 	w.Write("envs/new/main.tf", callsMachines)
 	w.Write("envs/new/terraform.tfvars", fleets["dev"].variables())
 	w.Write("envs/dev/extra.tfvars", "")
+	w.Write("envs/dev/broken.tfvars", "names = [")
 	tftest.Check(t, os.Symlink("dev", filepath.Join(w.Dir.Path, "envs/link")))
 	before := w.Snapshot()
 	for args, phrase := range map[string]string{
 		"envs/dev envs/new":                            `envs/new: this folder is not initialised`,
 		"envs/dev envs/prod -- -var-file=extra.tfvars": "envs/prod: the configuration must plan as it is",
+		"envs/dev -- -var-file=broken.tfvars":          "envs/dev: the configuration must plan as it is",
 		"envs/dev envs/prod ./envs/dev/":               "envs/dev and envs/dev are the same folder",
 		"envs/dev envs/link":                           "envs/dev and envs/link are the same folder",
 		"envs/dev envs/gone":                           "envs/gone: no such file or directory",

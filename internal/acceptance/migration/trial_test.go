@@ -112,6 +112,6 @@ resource "terraform_data" "piece" { count = length(split(",", var.text)) }
 	w.Run("get")
 	w.Apply()
 	tftest.ExpectPhrases(t, w.Migrate(0),
-		"dropped an item from var.network.zones, keys(local.sites), local.nest.teams, tolist(local.roles) and module.default.var.names, and no other",
+		"dropped an item from var.network.zones, keys(local.sites), local.nest.teams, tolist(local.roles) and module.default.var.names, and showed no position",
 		"var.single: it has fewer than two items", `the items of split(",", var.text) are not written one by one in a variable or a local`)
 }

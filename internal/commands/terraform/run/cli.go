@@ -65,7 +65,12 @@ type Failure struct {
 	Command string
 	// Stderr is the program's own explanation.
 	Stderr string
+	// WentOn is true if the program exited with 0 all the same.
+	WentOn bool
 }
+
+// errorHeading matches the start of an error, which Terragrunt may put its own prefix before.
+var errorHeading = regexp.MustCompile(`(?m)^(.*STDERR.*: )?Error: `)
 
 func (f *Failure) Error() string {
 	return fmt.Sprintf("%q failed:\n%s", f.Command, strings.TrimRight(f.Stderr, "\n"))
@@ -101,12 +106,14 @@ func (c CLI) RunWithInput(ctx context.Context, input []byte, args ...string) ([]
 	if ctx.Err() != nil {
 		return nil, ErrInterrupted
 	}
-	if _, ran := errors.AsType[*exec.ExitError](err); ran {
+	// Terraform 1.15 reports a variable file that it can't read, plans without it, and exits with 0.
+	wentOn := err == nil && args[0] == "plan" && errorHeading.Match(stderr.Bytes())
+	if _, ran := errors.AsType[*exec.ExitError](err); ran || wentOn {
 		words := args
 		if i := slices.IndexFunc(args, func(arg string) bool { return arg != "--" && strings.HasPrefix(arg, "-") }); i >= 0 {
 			words = args[:i]
 		}
-		return stdout.Bytes(), &Failure{strings.Join(append([]string{c.Program}, words...), " "), stderr.String()}
+		return stdout.Bytes(), &Failure{strings.Join(append([]string{c.Program}, words...), " "), stderr.String(), wentOn}
 	}
 	return stdout.Bytes(), err
 }

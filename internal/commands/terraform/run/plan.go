@@ -58,6 +58,10 @@ func (c CLI) Plan(ctx context.Context) (shown []byte, err error) {
 
 	file := filepath.Join(scratch, "tfplan")
 	_, failure := c.Run(ctx, append(args, "-out="+file)...)
+	if reported, ran := errors.AsType[*Failure](failure); ran && reported.WentOn {
+		// What it saved is a whole plan of something else.
+		return nil, failure
+	}
 	saved, err := os.ReadFile(file)
 	switch {
 	case failure != nil && strings.Contains(failure.Error(), localOnlyRefusal):
