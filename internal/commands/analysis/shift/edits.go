@@ -1,6 +1,7 @@
 package shift
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +14,8 @@ import (
 //
 // An item that is only numbers could have been edited into any other, and one with some
 // text into one that has the same neighbour. A named one could have been renamed, if it
-// has the same neighbour and nothing but its name differs.
+// has the same neighbour and nothing but its name differs. Any could be at a new index whose
+// item the plan doesn't show yet.
 func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 	// unexplained holds the new indexes whose values no old item had, by the old
 	// index of the nearest item before them that is recognised.
@@ -25,6 +27,7 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 			unexplained[previous] = append(unexplained[previous], to)
 		}
 	}
+	anyUnknown := l.isUnknownAtAny(slices.Concat(slices.Collect(maps.Values(unexplained))...))
 	kept := map[int]bool{}
 	for _, m := range l.old {
 		kept[m.key.Index] = kept[m.key.Index] || m.Kept()
@@ -39,6 +42,8 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 		case recognised[from]:
 			previous = from
 		case stays:
+		case anyUnknown:
+			return true
 		case !named && (len(nearby) > 0 || (len(unexplained) > 0 && kept[from] && !toldByText)):
 			return true
 		case named && (len(nearby) > mostCompared || slices.ContainsFunc(nearby, func(to int) bool { return onlyRenamed(l.differences(from, to)) })):
@@ -46,6 +51,18 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 		}
 	}
 	return false
+}
+
+// isUnknownAtAny reports whether, at one of some new indexes, the plan knows none of the values that pass.
+func (l *list) isUnknownAtAny(indexes []int) bool {
+	for _, g := range l.groups {
+		passing := g.passing()
+		indexes = slices.DeleteFunc(indexes, func(to int) bool {
+			planned, isPlanned := g.at(to)
+			return isPlanned && slices.ContainsFunc(passing, planned.After.Knows)
+		})
+	}
+	return len(indexes) > 0
 }
 
 // difference is a value of an old item, and another that is planned for a new one.
