@@ -28,21 +28,16 @@ type installation struct {
 	user *syscall.Credential
 }
 
-// install returns the pinned PostgreSQL. It refuses to run as root, so root runs it as nobody,
-// and from a copy, since the checkout may be in a folder that only root can enter.
-func install(t *testing.T) installation {
+// install returns the pinned PostgreSQL. It refuses to run as root, so root runs it as nobody.
+// It goes into a temporary folder, since the checkout may be in one that only root can enter.
+func install(t *testing.T) (in installation) {
 	t.Helper()
-	prefix, err := toolchain.PostgreSQL(t.Context())
-	tftest.Check(t, err)
-	if os.Geteuid() != 0 {
-		return installation{prefix: prefix}
+	if os.Geteuid() == 0 {
+		const nobody = 65534
+		in.user = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}
-	const nobody = 65534
-	in := installation{user: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	in.prefix = in.folder(t)
-	for _, name := range []string{"bin", "lib", "share"} {
-		tftest.Check(t, os.CopyFS(filepath.Join(in.prefix, name), os.DirFS(filepath.Join(prefix, name))))
-	}
+	in.prefix = filepath.Join(in.folder(t), "postgresql")
+	tftest.Check(t, toolchain.InstallPostgreSQL(t.Context(), in.prefix))
 	return in
 }
 

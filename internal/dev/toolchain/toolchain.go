@@ -53,9 +53,9 @@ func Moto(ctx context.Context) (string, error) {
 	return filepath.Join(prefix, "bin", "moto_server"), err
 }
 
-// PostgreSQL returns the folder that holds PostgreSQL's bin, lib and share.
-func PostgreSQL(ctx context.Context) (string, error) {
-	return pinned(ctx, "postgresql")
+// InstallPostgreSQL installs the pinned PostgreSQL into a new folder. It can't be moved from there.
+func InstallPostgreSQL(ctx context.Context, prefix string) error {
+	return locked(func() error { return conda(ctx, prefix, "postgresql="+versions["postgresql"]) })
 }
 
 // HashiCorpProvider returns the path of a pinned provider, such as "random".
