@@ -99,13 +99,14 @@ func (g *generator) hazard(name string) {
 	case 1:
 		g.resource(name, "for_each = { for i, name in local.names : name => 10 + i }", "each.value")
 	case 2:
-		g.resource(name, "", g.pick("terraform_data.zone[1].id", "resource.terraform_data.zone[1].id"))
+		g.resource(name, "", g.pick("terraform_data.zone[1].id", "resource.terraform_data.zone[1].id",
+			"sort(local.names)[1]", `{ for name in local.names : "all" => name... }["all"][1]`, "jsondecode(jsonencode(local.names))[1]"))
 	case 3:
 		g.resource(name, "for_each = { for i, name in local.names : i => name }", "each.value")
 	default:
 		g.resource(name, counted, own, g.pick(
 			`templatefile("${path.module}/pick.tftpl", { names = local.names, index = count.index })`,
-			"element("+other+"[*].id, lookup({}, "+own+", count.index))", "element("+other+"[*].id, count.index + 1)",
+			"element("+other+"[*].id, lookup({}, "+own+", count.index))", "element("+other+"[*].id, count.index + 1)", "element(compact("+other+"[*].id), count.index)",
 			"index(local.names, "+own+")", "sort(var.labels)[count.index]", "count.index == length(var.items) - 1",
 			"[element(var.zones, count.index), element(local.names, count.index + 1)]", `[for each in [1] : "${each}${`+own+`}"]`,
 		))

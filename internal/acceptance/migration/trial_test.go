@@ -115,3 +115,13 @@ resource "terraform_data" "piece" { count = length(split(",", var.text)) }
 		"dropped an item from var.network.zones, keys(local.sites), local.nest.teams, tolist(local.roles) and module.default.var.names, and showed no position",
 		"var.single: it has fewer than two items", `the items of split(",", var.text) are not written one by one in a variable or a local`)
 }
+
+// The model doesn't see this position, and the [0] in it is no first item.
+func TestTheTrialFindsAPositionThatIsWorkedOutFromAText(t *testing.T) {
+	tftest.Needs(t, toolchain.Functions)
+	t.Parallel()
+	w := tftest.Empty(t)
+	w.Config(strings.Replace(users, "1000 + count.index", `length(split(",", split(var.names[count.index], join(",", var.names))[0]))`, 1))
+	w.Apply()
+	expectUnchanged(t, w, func() { tftest.ExpectPhrases(t, w.Migrate(2), "terraform_data.user", "triggers_replace") })
+}

@@ -80,7 +80,7 @@ func (s *scope) instances(reference source.Reference) *value {
 			instance = instance.with(func(v *value) { v.instanceOf = s.block(b) })
 			instance = collection(mapping, nil, instance).inOrder(r.order).keyedBy(r.positions)
 		}
-		return s.marked(instance, mark{referred, b}).named(r.id).through(b.DefRange(), b.Name)
+		return s.marked(instance, mark{kind: referred, block: b}).named(r.id).through(b.DefRange(), b.Name)
 	})
 }
 
@@ -100,7 +100,7 @@ func (s *scope) instance(b *source.Block, e env, output string) *value {
 	if b.Type == "module" {
 		return collection(mapping, nil, anything)
 	}
-	attributes := collection(mapping, e.keyedAttributes(b), returned)
+	attributes := collection(mapping, e.keyedAttributes(b), e.results(b))
 	if b.Type == "resource" || isKeyed(b, "keyed_map") {
 		return attributes
 	}

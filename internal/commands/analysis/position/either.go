@@ -30,7 +30,9 @@ func eitherWithin(a, b *value, depth int) *value {
 	case a.addsNothing():
 		return b.orAbsent(a)
 	case depth == 0:
-		return opaque(a.kind.or(b.kind), a.all.and(b.all).calculated())
+		return opaque(a.kind.or(b.kind), a.all.and(b.all).calculated()).with(func(v *value) {
+			v.ingredients = func() []*value { return []*value{a, b} }
+		})
 	}
 	v := &value{}
 	if a.parts != nil || b.parts != nil {
@@ -38,7 +40,7 @@ func eitherWithin(a, b *value, depth int) *value {
 	}
 	v.kind, v.order, v.size = a.kind.or(b.kind), a.ordering().or(b.ordering()), a.size.or(b.size)
 	v.making, v.isPieces = max(a.making, b.making), a.isPieces || b.isPieces
-	v.instanceOf = cmp.Or(a.instanceOf, b.instanceOf)
+	v.instanceOf, v.ingredients = cmp.Or(a.instanceOf, b.instanceOf), a.ingredients.or(b.ingredients)
 	return v.dependingOn(a.whole.and(b.whole)).keyedBy(a.keys.and(b.keys))
 }
 

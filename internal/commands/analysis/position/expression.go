@@ -86,7 +86,8 @@ func (e env) evaluateNode(expr hclsyntax.Expression) *value {
 	case *hclsyntax.TemplateExpr:
 		return e.text(expr)
 	case *hclsyntax.TemplateJoinExpr:
-		return opaque(scalar, e.evaluate(expr.Tuple).all.written())
+		lines := e.evaluate(expr.Tuple)
+		return e.madeOf(opaque(scalar, lines.all.written()), lines)
 	case *hclsyntax.ScopeTraversalExpr:
 		return e.reference(expr)
 	case *hclsyntax.RelativeTraversalExpr:
@@ -159,11 +160,12 @@ func (e env) text(expr *hclsyntax.TemplateExpr) *value {
 	}
 	var positions traces
 	var id identity
-	for _, part := range expr.Parts {
-		v := e.evaluate(part)
-		positions, id = positions.and(v.all), e.of("text", id, v.id)
+	parts := make([]*value, len(expr.Parts))
+	for i, part := range expr.Parts {
+		parts[i] = e.evaluate(part)
+		positions, id = positions.and(parts[i].all), e.of("text", id, parts[i].id)
 	}
-	return opaque(scalar, positions.written()).named(id)
+	return e.madeOf(opaque(scalar, positions.written()).named(id), parts...)
 }
 
 func (e env) reference(expr *hclsyntax.ScopeTraversalExpr) *value {

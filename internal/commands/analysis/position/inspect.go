@@ -18,7 +18,13 @@ func (s *Start) Orders() []Order {
 	if s.Block != nil {
 		return s.Block.Count.Orders()
 	}
-	return orders(union([]identity{s.order.id}, s.order.from)...)
+	ids := union([]identity{s.order.id}, s.order.from)
+	if s.behind != nil {
+		for _, o := range s.behind() {
+			ids = append(append(ids, o.id), o.from...)
+		}
+	}
+	return orders(ids...)
 }
 
 // IsRearranged reports whether the position is in a list whose items don't stand as someone

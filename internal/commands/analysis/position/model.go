@@ -91,6 +91,8 @@ type Start struct {
 	order order
 	// items is the identity of the list, and key that of the position.
 	items, key identity
+	// behind is set for a [Constant]. It returns the orders of all that went into the list.
+	behind func() []order
 }
 
 // StartKind is how the source gets hold of a position.
@@ -113,8 +115,8 @@ const (
 	Stored
 	// Length is the length of a list, where it decides a network's range or a host's address.
 	Length
-	// Constant is a number that is written out, and picks from a list of plain values, but
-	// for its first and last item. Only [AnalyzeWithConstants] follows it.
+	// Constant is a number that is written out and picks from what may be a list of plain values, or any
+	// that picks a piece of a text, but for the first and the last. Only [AnalyzeWithConstants] follows it.
 	Constant
 )
 

@@ -67,6 +67,8 @@ func (o Origins) Of(in *source.Scope, list hclsyntax.Expression) Origin {
 type mark struct {
 	kind  markKind
 	block *source.Block
+	// read is [Spread.Read].
+	read *source.Block
 }
 
 type markKind uint8
@@ -80,6 +82,8 @@ const (
 	read
 	// ephemeral is on an ephemeral resource or variable.
 	ephemeral
+	// spread is on what is unknown for every item while any instance of the block changes.
+	spread
 )
 
 // marked returns v with a mark, if the analysis is one that keeps marks.
@@ -114,9 +118,9 @@ func (e env) markInstance(instance *value, b *source.Block) *value {
 	case e.marks == nil, e.children[b] != nil, isKeyed(b, ""):
 		return instance
 	case b.Type == "ephemeral":
-		return e.marked(instance, mark{ephemeral, b})
+		return e.marked(instance, mark{kind: ephemeral, block: b})
 	case b.Type == "module":
-		return e.marked(instance, mark{applied, b})
+		return e.marked(instance, mark{kind: applied, block: b})
 	case b.Type == "resource":
 		// What the source sets is as well known as the expression that sets it.
 		var configured []part
@@ -125,12 +129,12 @@ func (e env) markInstance(instance *value, b *source.Block) *value {
 				configured = append(configured, part{argument.Name, e.evaluate(argument.Expr)})
 			}
 		}
-		return collection(mapping, configured, e.marked(returned, mark{applied, b}))
+		return collection(mapping, configured, e.marked(returned, mark{kind: applied, block: b}))
 	}
 	// A data source is not read until apply while a resource that it refers to has a change pending.
 	refersToResource := slices.ContainsFunc(e.markedBy(instance.all, referred), func(b *source.Block) bool { return b.Type == "resource" })
 	if refersToResource || source.Argument(b.Body, "depends_on") != nil {
-		instance = e.marked(instance, mark{applied, b})
+		instance = e.marked(instance, mark{kind: applied, block: b})
 	}
-	return e.marked(instance, mark{read, b})
+	return e.markPutOff(e.marked(instance, mark{kind: read, block: b}), b)
 }

@@ -41,32 +41,36 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 	} else {
 		item = items.item().named(e.of("[]", items.id, key.id)).dependingOn(e.choose(items, key, at, wraps))
 	}
-	if e.isStoredPosition(items, key, wraps) {
-		k := Stored
-		if key.isConstant && len(items.order.blocks) == 0 && !e.picksInstance {
-			k = Constant
-		}
+	if k, isPlace := e.storedPosition(items, key, wraps); isPlace && (k != Constant || e.followsConstants) {
 		start := &Start{Kind: k, List: e.source.Excerpt(at), order: order{fixed: true}}
+		if k == Constant {
+			start.behind = func() []order { return e.ordersBehind(items) }
+		}
 		number := e.begin(start, at, "starts as a fixed or stored number")
 		item = item.dependingOn(e.pick(number.all, items, at, false))
 	}
-	return item
+	return e.markPooled(item, items, key)
 }
 
-// isStoredPosition reports whether a key is a number from elsewhere that stands for a place
-// in a list. The first and the last item are no such places: no other item's removal changes them.
-func (e env) isStoredPosition(items, key *value, wraps bool) bool {
+// storedPosition reports whether a key is a number from elsewhere that stands for a place in a list,
+// and of which kind. The first and the last item are no such places: no other item's removal changes them.
+func (e env) storedPosition(items, key *value, wraps bool) (StartKind, bool) {
 	isLast := key.id == e.constant("-1").id || key.id == e.of("-", items.ordering().id, e.constant("1").id)
 	switch {
-	case items.kind != list && !wraps, key.isZero(), isLast, slices.ContainsFunc(key.all, trace.isNumber):
-		return false
+	case key.isZero(), isLast, slices.ContainsFunc(key.all, trace.isNumber):
+		return 0, false
+	case items.kind != list && !wraps:
+		return Constant, items.mayBeAnything() && key.isWholeNumber()
 	case len(items.order.blocks) > 0:
-		return true
+		return Stored, true
+	case items.order.fixed:
+		return 0, false
+	case items.isPieces, key.isConstant && !e.picksInstance:
+		return Constant, true
 	}
-	// In a list of plain values, a constant or an allocator's number asks for that very place,
-	// unless it wraps around, which makes the place depend on the list's length.
-	asksForPlace := (key.isConstant && !e.followsConstants && !e.picksInstance) || (key.size.allocated && !wraps && len(key.size.lengths) == 0)
-	return !items.order.fixed && !items.isPieces && !asksForPlace
+	// An allocator's number asks for that very place in a list of plain values, unless it wraps
+	// around, which makes the place depend on the list's length.
+	return Stored, !key.size.allocated || wraps || len(key.size.lengths) > 0
 }
 
 // choose returns the positions that decide which of the items a key gets.

@@ -81,7 +81,7 @@ func (v *value) convertedTo(t cty.Type) *value {
 		return v
 	}
 	converted.id, converted.order, converted.instanceOf, converted.making = v.id, v.order, v.instanceOf, v.making
-	converted.isPieces = v.isPieces
+	converted.isPieces, converted.ingredients = v.isPieces, v.ingredients
 	return converted.dependingOn(v.whole)
 }
 

@@ -1,7 +1,5 @@
 package position
 
-import "strconv"
-
 // Where no type, default, caller or file shows whether a value is a list, the key of a loop
 // over it may be a position. The rest of the source can still settle that: by using the
 // value in a way that fails for a list, or by comparing the key with a name.
@@ -15,10 +13,7 @@ func (e env) noteMap(v *value) {
 
 // noteComparison records that a value is compared with a text which is no number.
 func (e env) noteComparison(v, other *value) {
-	if len(v.all) == 0 || !other.isConstant {
-		return
-	}
-	if _, err := strconv.Atoi(other.text); err != nil && other.text != "" {
+	if len(v.all) > 0 && other.isConstant && !other.isWholeNumber() && other.text != "" {
 		e.noPositions[v.id] = true
 	}
 }

@@ -1,6 +1,9 @@
 package position
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // value is what the source shows of a value. Its methods return changed copies.
 type value struct {
@@ -22,6 +25,8 @@ type value struct {
 	isUnstated bool
 	// file is the call of file that this is the result of.
 	file *call
+	// ingredients is nil for a value that stands as it was written, or if nobody will ask.
+	ingredients ingredients
 
 	// whole holds the positions that the value depends on with all of its parts, and
 	// keys those that a map's keys depend on. all holds these and those of every part.
@@ -167,6 +172,11 @@ func (v *value) mayBeAnything() bool { return v.kind == unknown || v.kind == mix
 
 func (v *value) isZero() bool { return v.isConstant && v.text == "0" }
 
+func (v *value) isWholeNumber() bool {
+	_, err := strconv.Atoi(v.text)
+	return v.isConstant && err == nil
+}
+
 func (v *value) isEmpty() bool {
 	return v.parts != nil && len(v.parts.named) == 0 && v.parts.rest == nil
 }
@@ -197,10 +207,16 @@ func (v *value) unnamed() *value {
 		return v.parts.rest.along(v.way)
 	case v.parts != nil || v.kind == null || v.kind == scalar:
 		return nothing
-	case v.making == given:
-		return returned
 	}
-	return anything
+	part := anything
+	if v.making == given {
+		part = returned
+	}
+	if v.ingredients == nil {
+		return part
+	}
+	// Nothing is known of the parts, so each may hold whatever went into the whole.
+	return part.with(func(part *value) { part.ingredients = v.ingredients })
 }
 
 // rest is [value.unnamed] as [collection] takes it.

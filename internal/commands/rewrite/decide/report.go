@@ -146,13 +146,17 @@ func (d *Decisions) remarkOnGroup(f *folder, g *Group) {
 }
 
 // remarkOn reports the places that the rewrite doesn't reach, once for each block. With
-// --only, those are the ones that are selected or that share a list with what is rewritten.
+// --only, those are the ones that are selected or that share a list with a candidate. A
+// fixed pick or a spread always matters only if it shares one.
 func (d *Decisions) remarkOn(places []facts.Place, folders []*folder, selection Selection) {
-	var rewritten []position.Order
+	var concerned []position.Order
 	reported := map[*source.Block]bool{}
 	for _, f := range folders {
 		for b := range f.left {
-			reported[b.Block.Block] = true
+			reported[b.Block.Block], concerned = true, append(concerned, b.Orders...)
+			for _, l := range b.lookups {
+				concerned = append(concerned, f.List(l.List).Orders...)
+			}
 		}
 		for _, b := range f.Blocks {
 			if reported[b] || b.Ignored() {
@@ -160,20 +164,23 @@ func (d *Decisions) remarkOn(places []facts.Place, folders []*folder, selection 
 			}
 		}
 		for _, g := range f.decided.Groups {
-			rewritten = append(rewritten, ordersOf(f, g)...)
+			concerned = append(concerned, ordersOf(f, g)...)
 			for _, b := range g.Bindings {
-				rewritten = append(rewritten, bindingOrders(f, b)...)
+				concerned = append(concerned, bindingOrders(f, b)...)
 			}
 		}
 	}
 	for _, p := range unsettledPlaces(folders, places) {
-		sharesList := facts.Overlap(p.From, rewritten) || slices.Contains(rewritten, p.Picked)
+		sharesList := facts.Overlap(p.From, concerned) || slices.Contains(concerned, p.Picked)
+		if !sharesList && (p.Kind == facts.ConstantPick || p.Kind == facts.Spread) {
+			continue
+		}
 		if len(p.Within) > 0 && !p.Loose {
 			d.Unsettled = append(d.Unsettled, p.Within[0])
 		}
 		switch {
 		case p.Loose || p.IsIgnored() || reported[p.Counter] || slices.ContainsFunc(p.Within, func(b *source.Block) bool { return reported[b] }):
-		case !sharesList && (p.Kind == facts.ConstantPick || !selection.includesAny(p.Within)):
+		case !sharesList && !selection.includesAny(p.Within):
 		default:
 			d.Remarks = append(d.Remarks, remarkAt(p))
 			if len(p.Within) > 0 {
@@ -198,6 +205,8 @@ func remarkAt(p facts.Place) Verdict {
 	case facts.Mispairs:
 		v.Reason = fmt.Sprintf("its %s pairs %s with another list at %s, and no edit moves the items of both alike. "+
 			"Give both the same keys, or deal the items out with keyed_placement", p.Argument, p.List, source.Position(p.Start))
+	case facts.Spread:
+		v.Reason = spreadReason(p)
 	case facts.Lost:
 		v.Reason = fmt.Sprintf("a position in %s reaches its %s in a way that can't be followed", p.List, p.Argument)
 	default:
@@ -208,4 +217,13 @@ func remarkAt(p facts.Place) Verdict {
 		v = Verdict{call.Address(), call.DefRange(), fmt.Sprintf("%s depends on a position, and an installed module is not rewritten. Pass its lists through keyed_order", p.Address)}
 	}
 	return v
+}
+
+func spreadReason(p facts.Place) string {
+	if p.Read != nil {
+		return fmt.Sprintf("its %s comes from %s, which Terraform puts off for every item while any instance of %s changes. "+
+			"Let the data source refer to that block only through a local, with no depends_on and no condition", p.Argument, p.Read.Name, p.List)
+	}
+	return fmt.Sprintf("its %s is picked from what all instances of %s return together, so one new instance makes it unknown for every item. "+
+		"Take it from its own instance", p.Argument, p.List)
 }

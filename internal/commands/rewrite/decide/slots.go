@@ -178,7 +178,7 @@ func termsOf(f *folder, expr hclsyntax.Expression, depth int) []hclsyntax.Expres
 		expr = f.Resolve(expr)
 	}
 	if sum, ok := expr.(*hclsyntax.BinaryOpExpr); ok && sum.Op == hclsyntax.OpAdd && depth > 0 {
-		return append(termsOf(f, sum.LHS, depth-1), termsOf(f, sum.RHS, depth/2)...)
+		return append(termsOf(f, sum.LHS, depth-1), termsOf(f, sum.RHS, source.Branch(depth))...)
 	}
 	return []hclsyntax.Expression{expr}
 }

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -37,6 +38,8 @@ type Count struct {
 	List hclsyntax.Expression
 	// Factors holds the two factors of a Product.
 	Factors []Count
+	// Counted lists the blocks whose number of instances it is, or is a multiple of.
+	Counted []*source.Block
 	// Measures is true for a factor that is given as a number, but comes from a list's length.
 	Measures bool
 	// Identity is equal for counts that have the same size by construction.
@@ -68,14 +71,19 @@ func readCount(m *source.Module, expr hclsyntax.Expression, depth int) Count {
 	case isChoice:
 		return readChoice(m, choice, count, depth-1)
 	case isOperation && product.Op == hclsyntax.OpMultiply:
-		if a, b := readCount(m, product.LHS, depth/2), readCount(m, product.RHS, depth/2); min(a.Kind, b.Kind) == Length && max(a.Kind, b.Kind) <= Number {
+		a, b := readCount(m, product.LHS, source.Branch(depth)), readCount(m, product.RHS, source.Branch(depth))
+		isFactor := func(c Count) bool { return c.Kind == Length || c.Kind == Number }
+		if isFactor(a) && isFactor(b) && (a.Kind == Length || b.Kind == Length) {
 			count.Kind, count.Factors, count.Conditions = Product, []Count{a, b}, slices.Concat(a.Conditions, b.Conditions)
+			count.Counted = slices.Concat(a.Counted, b.Counted)
 			count.Identity = min(a.Identity, b.Identity) + " * " + max(a.Identity, b.Identity)
 		}
 	case source.IsLength(resolved):
 		list := source.Unwrap(source.Call(resolved, "length")[0])
 		if block := m.Instances(m.Resolve(list)); block != nil {
-			return readCount(m, source.Argument(block.Body, "count"), depth-1)
+			count = readCount(m, source.Argument(block.Body, "count"), depth-1)
+			count.Counted = []*source.Block{block}
+			return count
 		}
 		count.Kind, count.List, count.Identity = Length, list, LengthIdentity(m, list)
 	case source.Traversal(resolved) != nil && source.Traversal(resolved).RootName() == "var":
@@ -98,6 +106,26 @@ func readChoice(m *source.Module, choice *hclsyntax.ConditionalExpr, whole Count
 	return count
 }
 
+// CountedOnly returns the blocks whose instances the block counts, and doesn't otherwise refer to.
+// The count alone then makes it wait for them.
+func (b *Block) CountedOnly() []*source.Block {
+	return slices.DeleteFunc(slices.Clone(b.Count.Counted), func(counted *source.Block) bool {
+		isNamed := func(steps hcl.Traversal) bool { return b.Module.Reference(steps).Block == counted }
+		// A data source doesn't wait for what it reaches through a local.
+		waits := b.Type != "data" || slices.ContainsFunc(b.CountExpr().Variables(), isNamed)
+		return !waits || b.refersTo(counted)
+	})
+}
+
+// refersTo reports whether an argument other than the count names a block, also through locals.
+func (b *Block) refersTo(other *source.Block) (refers bool) {
+	namesIt := func(node hclsyntax.Node) bool { return b.Module.Reference(source.Traversal(node)).Block == other }
+	source.EachArgument(b.Block.Block, func(argument *hclsyntax.Attribute, _ []*hclsyntax.Block) {
+		refers = refers || (argument.Expr != b.CountExpr() && b.Module.Contains(argument.Expr, namesIt))
+	})
+	return refers
+}
+
 // LengthIdentity returns the identity of a count that is the length of a list.
 func LengthIdentity(m *source.Module, list hclsyntax.Expression) string {
 	return "length(" + m.Identity(list) + ")"
@@ -117,7 +145,7 @@ func (c Count) Lengths(m *source.Module) []Count {
 
 func lengthsIn(m *source.Module, size hclsyntax.Expression, depth int) (lengths []Count) {
 	if choice, ok := m.Resolve(size).(*hclsyntax.ConditionalExpr); ok && depth > 0 {
-		return append(lengthsIn(m, choice.TrueResult, depth/2), lengthsIn(m, choice.FalseResult, depth/2)...)
+		return append(lengthsIn(m, choice.TrueResult, source.Branch(depth)), lengthsIn(m, choice.FalseResult, source.Branch(depth))...)
 	}
 	m.Contains(size, func(node hclsyntax.Node) bool {
 		if call, ok := node.(hclsyntax.Expression); ok && source.IsLength(node) {
@@ -150,7 +178,7 @@ func (c Count) IsAtMost(m *source.Module, length Count) bool {
 }
 
 func isAtMost(m *source.Module, size hclsyntax.Expression, length Count, depth int) bool {
-	within := func(part hclsyntax.Expression) bool { return depth > 0 && isAtMost(m, part, length, depth/2) }
+	within := func(part hclsyntax.Expression) bool { return depth > 0 && isAtMost(m, part, length, source.Branch(depth)) }
 	resolved := m.Resolve(size)
 	if choice, ok := resolved.(*hclsyntax.ConditionalExpr); ok {
 		return within(choice.TrueResult) && within(choice.FalseResult)

@@ -3,7 +3,6 @@ package facts
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -86,7 +85,7 @@ func pickReason(picked *position.Picked, steps []position.Step, use hcl.Range) s
 // pickedAt returns where a position picks from a list.
 func pickedAt(steps []position.Step) hcl.Range {
 	for _, step := range steps {
-		if strings.HasPrefix(step.Text, "picks from") {
+		if step.IsPick() {
 			return step.Range
 		}
 	}

@@ -35,6 +35,8 @@ type Place struct {
 	Picked position.Order
 	// PickedBlocks lists the blocks whose instances that list holds.
 	PickedBlocks []*source.Block
+	// Read is the data source through which a [Spread] goes, if it goes through one.
+	Read *source.Block
 }
 
 // PlaceKind is what a position does at a place.
@@ -57,6 +59,9 @@ const (
 	ConstantPick
 	// Size is the size of a list as a number in a value. It is no position, but may have to agree with some.
 	Size
+	// Spread is an argument that is unknown for every item while one instance of the block List
+	// changes. It is no position either, but breaks the promise all the same.
+	Spread
 	// Counted is a block whose numbered instances shift.
 	Counted
 	// Unread is a module or a file that was not read, and may hold anything.
@@ -69,7 +74,7 @@ func (p Place) IsIgnored() bool {
 }
 
 func (r reader) findPlaces() {
-	matters := r.whatMatters()
+	matters := r.model.BlocksThatMatter()
 	for _, b := range r.model.Blocks {
 		if counted := r.blocks[b.Source]; counted != nil && matters[b] {
 			counted.Matters = true
@@ -96,6 +101,7 @@ func (r reader) findPlaces() {
 		}
 	}
 	r.findSizes()
+	r.findSpreads()
 	r.findUnread()
 }
 
@@ -111,26 +117,15 @@ func (r reader) blocksBehind(b *Block) (blocks []*source.Block) {
 	return blocks
 }
 
-// whatMatters returns the blocks that hold objects, or whose positions reach one.
-func (r reader) whatMatters() map[*position.Block]bool {
-	matters := map[*position.Block]bool{}
-	for _, b := range r.model.Blocks {
-		for holder := b; holder != nil && (b.Source.Type == "resource" || b.Unread); holder = holder.Caller {
-			matters[holder] = true
+// findSpreads adds the arguments that an edit to one item makes unknown for all.
+func (r reader) findSpreads() {
+	for _, spread := range r.origins.Spreads(r.Config.Scopes) {
+		if behind := r.blocks[spread.Behind]; behind != nil && behind.Shifts {
+			p := placeIn(spread.Block, Spread, spread.At)
+			p.Argument, p.List, p.From, p.Read = spread.Argument, behind.Name, behind.Orders, spread.Read
+			r.Places = append(r.Places, p)
 		}
 	}
-	for _, flow := range r.model.Flows {
-		if counter := flow.Start.Block; counter != nil && flow.Shifts && flow.End.Block != counter {
-			matters[counter] = true
-		}
-		isAmongDataSources := !flow.Shifts && flow.Start.Block != nil && flow.Start.Block.Source.Type == "data"
-		if flow.End.Kind == position.Pick && !isAmongDataSources {
-			for _, picked := range flow.End.Picked.Blocks {
-				matters[picked] = true
-			}
-		}
-	}
-	return matters
 }
 
 // findUnread adds the modules that were not read, and the files that were not if they may hold a count.

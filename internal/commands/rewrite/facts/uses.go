@@ -106,6 +106,10 @@ func (b *Block) identify(l *Lookup, blocks map[*source.Block]*Block) {
 		}
 	}
 	resolved := m.Resolve(l.List)
+	if b.Type == "data" {
+		// A local is what keeps a data source from waiting for every instance of the block behind it.
+		resolved = l.List
+	}
 	l.Target = blocks[m.Instances(resolved)]
 	if splat, ok := resolved.(*hclsyntax.SplatExpr); ok && (l.Target != nil || LengthIdentity(m, splat.Source) == b.Count.Identity) {
 		l.List, l.Splat = splat.Source, splat

@@ -124,6 +124,19 @@ func forEach(w *writer, b *decide.Member) string {
 	return itemsWhen(w, g, w.Without(b.Count.Conditions, g.Conditions), itemsLocal(w, g))
 }
 
+// afterCounted returns a for_each that still refers to the blocks which only the count referred to.
+// The test always holds, and is there so that the member goes on waiting for them.
+func afterCounted(w *writer, b *decide.Member, items string) string {
+	var tests []string
+	for _, counted := range b.CountedOnly() {
+		tests = append(tests, "length("+counted.Name+") > 0")
+	}
+	if len(tests) == 0 {
+		return items
+	}
+	return fmt.Sprintf("{ for key, item in %s : key => item if %s }", items, strings.Join(tests, " && "))
+}
+
 func keysLocal(w *writer, g *decide.Group) string {
 	wanted := noun(g) + "_keys"
 	if g.Form == decide.Numbered {

@@ -31,7 +31,7 @@ func (e excuses) cover(address, attribute string) (covered bool) {
 		covered = e.isUnsettled(s, b)
 		visit := func(in *source.Scope, node hclsyntax.Node) bool {
 			target := in.Reference(source.Traversal(node)).Block
-			covered = covered || asksForFirst(in, node) || (target != nil && (e.isUnsettled(in, target) || e.disturbed[in.AddressOf(target)]))
+			covered = covered || (asksForFirst(in, node) && e.readsEditedList(in, node)) || (target != nil && (e.isUnsettled(in, target) || e.disturbed[in.AddressOf(target)]))
 			return !covered
 		}
 		name, _, _ := strings.Cut(strings.ReplaceAll(attribute, "[", "."), ".")
@@ -56,20 +56,36 @@ func (e excuses) isUnsettled(s *source.Scope, b *source.Block) bool {
 	return false
 }
 
-// asksForFirst reports whether a node takes item 0 of anything but a block that has a count.
+// readsEditedList reports whether a node takes anything from a list that the trial edits.
+func (e excuses) readsEditedList(s *source.Scope, node hclsyntax.Node) (reads bool) {
+	expr, _ := node.(hclsyntax.Expression)
+	s.Follow(expr, func(in *source.Scope, node hclsyntax.Node) bool {
+		r := in.Reference(source.Traversal(node))
+		reads = reads || (r.Block == nil && slices.ContainsFunc(e.holders, func(h holder) bool { return h.Label == r.Name }))
+		return !reads
+	})
+	return reads
+}
+
+// asksForFirst reports whether a node takes item 0 of anything but a block that has a count,
+// or the pieces of a text.
 func asksForFirst(in *source.Scope, node hclsyntax.Node) bool {
 	steps := source.Traversal(node)
 	if r := in.Reference(steps); r.Block != nil && len(r.Rest) > 0 {
 		steps = r.Rest[1:]
-	} else if relative, ok := node.(*hclsyntax.RelativeTraversalExpr); ok {
+	} else if relative, ok := node.(*hclsyntax.RelativeTraversalExpr); ok && !isPieces(in, relative.Source) {
 		steps = relative.Traversal
 	}
 	if arguments := source.Call(node, "element", "slice"); len(arguments) > 1 {
 		n, isNumber := source.Integer(arguments[1])
-		return isNumber && n == 0
+		return isNumber && n == 0 && !isPieces(in, arguments[0])
 	}
 	return slices.ContainsFunc(steps, func(step hcl.Traverser) bool {
 		index, ok := step.(hcl.TraverseIndex)
 		return ok && index.Key.RawEquals(cty.Zero)
 	})
+}
+
+func isPieces(in *source.Scope, list hclsyntax.Expression) bool {
+	return source.Call(in.Resolve(list), "split", "regex", "regexall") != nil
 }

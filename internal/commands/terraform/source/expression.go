@@ -17,6 +17,10 @@ import (
 // MaxDepth bounds a chain of definitions, so that one which refers to itself ends.
 const MaxDepth = 64
 
+// Branch returns the depth that is left for one of several branches. It is halved, so that
+// definitions which each use the one before twice can't take exponential time.
+func Branch(depth int) int { return depth / 2 }
+
 // Text returns the source of a range.
 func (m *Module) Text(r hcl.Range) string {
 	return string(r.SliceBytes(m.files[r.Filename].Content))
