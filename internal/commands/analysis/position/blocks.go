@@ -1,6 +1,7 @@
 package position
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -41,7 +42,8 @@ func (s *scope) repeatByCount(r *repetition, b *source.Block, count *value) {
 	if !count.size.atMostOne {
 		r.order = count.size.order()
 		r.order.id, r.order.blocks = count.id, []*Block{block}
-		block.Count = &Count{order: r.order}
+		r.order.derived = slices.ContainsFunc(count.size.lengths, func(l length) bool { return l.isRearranged })
+		block.Count = &Count{order: r.order, behind: func() []order { return s.ordersBehind(count) }}
 		for _, measured := range count.size.lengths {
 			block.Count.Cause, block.Count.lists = Measures, union(block.Count.lists, []identity{measured.id})
 			if measured.id == count.id {
@@ -108,5 +110,10 @@ func (s *scope) instance(b *source.Block, e env, output string) *value {
 	// on whatever went into it.
 	var positions traces
 	e.eachArgument(b.Body, "", func(a argument) { positions = positions.and(a.positions) })
-	return attributes.dependingOn(positions.lostIn(b.Name))
+	// A number may pick from a list in there, but one that went in as part of a name doesn't.
+	return attributes.dependingOn(positions.changed(func(t *trace) {
+		if t.isNumber() && !t.inText {
+			t.stage, t.obstacle = lost, b.Name
+		}
+	}))
 }

@@ -30,9 +30,7 @@ func eitherWithin(a, b *value, depth int) *value {
 	case a.addsNothing():
 		return b.orAbsent(a)
 	case depth == 0:
-		return opaque(a.kind.or(b.kind), a.all.and(b.all).calculated()).with(func(v *value) {
-			v.ingredients = func() []*value { return []*value{a, b} }
-		})
+		return opaque(a.kind.or(b.kind), a.all.and(b.all).calculated()).madeOf(a, b)
 	}
 	v := &value{}
 	if a.parts != nil || b.parts != nil {

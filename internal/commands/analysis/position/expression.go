@@ -87,7 +87,7 @@ func (e env) evaluateNode(expr hclsyntax.Expression) *value {
 		return e.text(expr)
 	case *hclsyntax.TemplateJoinExpr:
 		lines := e.evaluate(expr.Tuple)
-		return e.madeOf(opaque(scalar, lines.all.written()), lines)
+		return opaque(scalar, lines.all.written()).madeOf(lines)
 	case *hclsyntax.ScopeTraversalExpr:
 		return e.reference(expr)
 	case *hclsyntax.RelativeTraversalExpr:
@@ -165,7 +165,7 @@ func (e env) text(expr *hclsyntax.TemplateExpr) *value {
 		parts[i] = e.evaluate(part)
 		positions, id = positions.and(parts[i].all), e.of("text", id, parts[i].id)
 	}
-	return e.madeOf(opaque(scalar, positions.written()).named(id), parts...)
+	return opaque(scalar, positions.written()).named(id).madeOf(parts...)
 }
 
 func (e env) reference(expr *hclsyntax.ScopeTraversalExpr) *value {

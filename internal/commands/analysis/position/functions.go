@@ -51,7 +51,7 @@ func (e env) callFunction(expr *hclsyntax.FunctionCallExpr) *value {
 	if f, known := functions[name]; known && len(c.values) >= f.arguments {
 		result = f.result
 	}
-	return c.withIngredients(name, c.withLineage(name, result(c))).named(id).through(expr.NameRange, name)
+	return c.withUnknowns(name, c.withIngredients(name, c.withLineage(name, result(c)))).named(id).through(expr.NameRange, name)
 }
 
 // positions returns all that go into the call.

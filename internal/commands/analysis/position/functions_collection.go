@@ -37,7 +37,7 @@ func (c call) anyArgument() *value {
 	return v
 }
 
-func (c call) one() *value { return c.markPooled(c.values[0].item(), c.values[0], nothing) }
+func (c call) one() *value { return c.markPicked(c.values[0].item(), c.values[0], nothing) }
 
 func (c call) element() *value { return c.index(c.values[0], c.values[1], c.at(0), true) }
 
@@ -152,7 +152,7 @@ func (c call) mapValues() *value {
 
 func (c call) transpose() *value {
 	items := c.toMap()
-	return collection(mapping, nil, c.madeOf(collection(list, nil, items.key()), items)).keyedBy(items.item().all)
+	return collection(mapping, nil, collection(list, nil, items.key()).madeOf(items)).keyedBy(items.item().all)
 }
 
 func (c call) setProduct() *value {

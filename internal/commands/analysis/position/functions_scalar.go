@@ -71,7 +71,7 @@ func (c call) length() *value {
 	v := opaque(scalar, items.whole.calculated())
 	v.id, v.size.atMostOne, v.size.grows = o.id, o.single, o.grows
 	if !o.fixed {
-		v.size.lengths = []length{{o.id, c.source.Excerpt(c.at(0))}}
+		v.size.lengths = []length{{o.id, c.source.Excerpt(c.at(0)), items.isSorted() || o.derived}}
 	}
 	return v
 }

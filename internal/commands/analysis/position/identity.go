@@ -119,6 +119,8 @@ type size struct {
 type length struct {
 	id   identity
 	list string
+	// isRearranged is true if its items are not at the places where they were written.
+	isRearranged bool
 }
 
 // order returns that of the numbers from 0 up to this size.

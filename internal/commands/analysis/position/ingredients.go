@@ -13,15 +13,8 @@ type ingredients func() []*value
 // handingOn lists the functions that return an argument, or a part of one, as it is.
 var handingOn = []string{"element", "lookup", "one", "try", "coalesce", "coalescelist", "tolist", "tomap", "sensitive", "nonsensitive", "ephemeralasnull"}
 
-// keepsIngredients reports whether anything will ask this analysis for them.
-func (a *analysis) keepsIngredients() bool { return a.followsConstants || a.marks != nil }
-
 // madeOf returns v with the given ingredients.
-func (a *analysis) madeOf(v *value, values ...*value) *value {
-	if !a.keepsIngredients() {
-		return v
-	}
-	values = slices.Clone(values)
+func (v *value) madeOf(values ...*value) *value {
 	return v.with(func(v *value) { v.ingredients = func() []*value { return values } })
 }
 
@@ -31,17 +24,14 @@ func (c call) withIngredients(name string, result *value) *value {
 	case slices.Contains(handingOn, name):
 		return result
 	case c.expanded != nil:
-		return c.madeOf(result, append(slices.Clip(c.values), c.expanded)...)
+		return result.madeOf(append(slices.Clip(c.values), c.expanded)...)
 	}
-	return c.madeOf(result, c.values...)
+	return result.madeOf(c.values...)
 }
 
 // results returns what stands for any attribute of a resource or a data source, which may hand
 // on whatever it was given. Its arguments are not evaluated until they are asked for.
 func (e env) results(b *source.Block) *value {
-	if !e.keepsIngredients() {
-		return returned
-	}
 	var arguments []*value
 	isAsked := false
 	return &value{making: given, ingredients: func() []*value {

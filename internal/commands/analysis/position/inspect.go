@@ -18,13 +18,18 @@ func (s *Start) Orders() []Order {
 	if s.Block != nil {
 		return s.Block.Count.Orders()
 	}
-	ids := union([]identity{s.order.id}, s.order.from)
 	if s.behind != nil {
-		for _, o := range s.behind() {
-			ids = append(append(ids, o.id), o.from...)
-		}
+		return withSources(s.behind()...)
 	}
-	return orders(ids...)
+	return withSources(s.order)
+}
+
+// withSources returns some orders, and those that they take their items from.
+func withSources(all ...order) (found []Order) {
+	for _, o := range all {
+		found = append(found, orders(union([]identity{o.id}, o.from)...)...)
+	}
+	return found
 }
 
 // IsRearranged reports whether the position is in a list whose items don't stand as someone
@@ -33,6 +38,9 @@ func (s *Start) IsRearranged() bool { return s.order.sorted || s.order.derived }
 
 // Orders returns the order of the instances, and those of the lists that the count measures.
 func (c *Count) Orders() []Order { return orders(union([]identity{c.order.id}, c.lists)...) }
+
+// MadeFrom returns the orders of all the lists that go into the count, through a filter or any other step.
+func (c *Count) MadeFrom() []Order { return withSources(c.behind()...) }
 
 // Blocks returns the blocks whose instances the position's list holds.
 func (s *Start) Blocks() []*Block { return s.order.blocks }

@@ -55,7 +55,7 @@ func (c call) keyBy() *value { return keyedMap(c.values[0], c.values[0].item(), 
 
 func (c call) groupBy() *value {
 	byKey := c.keyBy()
-	return byKey.holding(mapping, c.group(byKey.item(), c.values[0])).keyedBy(byKey.keys)
+	return byKey.holding(mapping, group(byKey.item(), c.values[0])).keyedBy(byKey.keys)
 }
 
 func (c call) orderedKeys() *value { return c.values[0].holding(list, c.keyBy().key()) }

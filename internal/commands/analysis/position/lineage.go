@@ -9,16 +9,10 @@ var gathering = []string{
 	"toset", "setunion", "setintersection", "setsubtract", "setproduct",
 }
 
-// comparing lists those among them that can't tell which items they return until they know all.
-var comparing = []string{"distinct", "compact", "sort", "matchkeys", "toset", "setunion", "setintersection", "setsubtract"}
-
 // withLineage returns the result of a call, with a record of the collections that it is made from.
 func (c call) withLineage(name string, result *value) *value {
 	if !slices.Contains(gathering, name) {
 		return result
-	}
-	if c.marks != nil && slices.Contains(comparing, name) {
-		result = result.dependingOn(result.all)
 	}
 	o := result.order
 	for _, argument := range c.values {

@@ -54,7 +54,7 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 			result.order.id = e.of(filter, items.id, 0)
 		}
 	}
-	return e.madeOf(result, items)
+	return e.markPooled(result.madeOf(items))
 }
 
 // mapOf returns the map that a loop makes of some items. inLoop holds the positions in the
@@ -73,14 +73,14 @@ func (e env) mapOf(items, key, v *value, inLoop traces, grouped bool) *value {
 	}
 	v = v.dependingOn(pairing)
 	if grouped {
-		v = e.group(v, items)
+		v = group(v, items)
 	}
 	return items.holding(mapping, v).keyedBy(inKeys).inOrder(items.order.rearranged())
 }
 
 // group returns a list of values that are made from some of a collection's items.
-func (a *analysis) group(v, items *value) *value {
-	return a.madeOf(collection(list, nil, v).inOrder(order{blocks: items.order.blocks}), items)
+func group(v, items *value) *value {
+	return collection(list, nil, v).inOrder(order{blocks: items.order.blocks}).madeOf(items)
 }
 
 func (e env) splat(expr *hclsyntax.SplatExpr) *value {
@@ -89,5 +89,5 @@ func (e env) splat(expr *hclsyntax.SplatExpr) *value {
 		// A splat takes anything else for a list of one.
 		items = collection(list, nil, items).inOrder(order{fixed: true, single: true}).named(e.fresh())
 	}
-	return e.madeOf(items.holding(list, e.bind(splatItem, items.item()).evaluate(expr.Each)), items)
+	return items.holding(list, e.bind(splatItem, items.item()).evaluate(expr.Each)).madeOf(items)
 }

@@ -48,6 +48,8 @@ type Count struct {
 	// order is that of the instances, and lists holds those that the count measures.
 	order order
 	lists []identity
+	// behind returns the orders of all that went into the count.
+	behind func() []order
 }
 
 // Cause is why a block's instances shift.

@@ -30,6 +30,7 @@ func (e env) operation(op *hclsyntax.Operation, left, right *value) *value {
 	v := opaque(scalar, left.all.and(right.all).calculatedWith(left.size.or(right.size)))
 	switch {
 	case op.Type == cty.Number:
+		v = v.madeOf(left, right)
 		v.size = left.size.or(right.size)
 		v.size.atMostOne = v.size.atMostOne && op != hclsyntax.OpAdd && op != hclsyntax.OpSubtract
 	case testsPresence(op, right):

@@ -82,6 +82,8 @@ const (
 	read
 	// ephemeral is on an ephemeral resource or variable.
 	ephemeral
+	// pooled is on a collection that is unknown as a whole while any instance of the block is new.
+	pooled
 	// spread is on what is unknown for every item while any instance of the block changes.
 	spread
 )
@@ -107,6 +109,9 @@ func (a *analysis) markedBy(all traces, k markKind) (blocks []*source.Block) {
 }
 
 func (a *analysis) markVariable(v *value, variable *hclsyntax.Body) *value {
+	if a.marks != nil && v.kind == set {
+		v = a.markPooled(v.dependingOn(v.all))
+	}
 	if setting, ok := source.Argument(variable, "ephemeral").(*hclsyntax.LiteralValueExpr); ok && setting.Val.RawEquals(cty.True) {
 		return a.marked(v, mark{kind: ephemeral})
 	}

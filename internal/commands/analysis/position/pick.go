@@ -49,7 +49,7 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 		number := e.begin(start, at, "starts as a fixed or stored number")
 		item = item.dependingOn(e.pick(number.all, items, at, false))
 	}
-	return e.markPooled(item, items, key)
+	return e.markPicked(item, items, key)
 }
 
 // storedPosition reports whether a key is a number from elsewhere that stands for a place in a list,

@@ -49,25 +49,50 @@ func (s *scope) isRepeated(b *source.Block) bool {
 
 func (r *repetition) isSeveral() bool { return r.kind != unknown && !r.order.single }
 
-// markPooled marks what each item picks for itself from a collection that needs the results of
-// all of a block's instances, as sort, matchkeys and a round trip through JSON do.
-func (e env) markPooled(item, items, key *value) *value {
-	if e.marks == nil {
-		return item
+// needingAll lists the functions whose whole result is unknown while any part of an argument is,
+// although the model follows their items one by one.
+var needingAll = []string{
+	"distinct", "compact", "sort", "matchkeys", "toset", "setunion", "setintersection", "setsubtract", "transpose", "try", "can",
+}
+
+// withUnknowns returns the result of a call, with the marks that say what makes all of it unknown.
+func (c call) withUnknowns(name string, result *value) *value {
+	if c.marks == nil {
+		return result
 	}
-	deciding := e.markedBy(items.whole.and(items.keys), applied)
+	if slices.Contains(needingAll, name) && c.source.TriedSplat(c.FunctionCallExpr) == nil {
+		result = result.dependingOn(c.positions())
+	}
+	return c.markPooled(result)
+}
+
+// markPooled marks a collection that needs the results of all of a block's instances.
+func (a *analysis) markPooled(items *value) *value {
+	if a.marks == nil || items.kind == scalar {
+		return items
+	}
+	deciding := a.markedBy(items.whole.and(items.keys), applied)
+	if len(deciding) == 0 {
+		return items
+	}
+	for _, o := range a.ordersBehind(items) {
+		for _, b := range o.blocks {
+			if slices.Contains(deciding, b.Source) && !slices.Contains(a.markedBy(items.whole, pooled), b.Source) {
+				items = a.marked(items, mark{kind: pooled, block: b.Source})
+			}
+		}
+	}
+	return items
+}
+
+// markPicked marks what each item picks for itself, if that comes out of a pooled collection.
+func (a *analysis) markPicked(item, items, key *value) *value {
 	fromCount := func(t trace) bool { return t.start.Block != nil }
-	if len(deciding) == 0 || (!e.perItem[key.id] && !e.perItem[items.id] && !slices.ContainsFunc(items.whole, fromCount)) {
+	if a.marks == nil || (!a.perItem[key.id] && !a.perItem[items.id] && !slices.ContainsFunc(items.whole, fromCount)) {
 		return item
 	}
-	behind := e.ordersBehind(items)
-	for _, b := range deciding {
-		holdsAll := func(o order) bool {
-			return slices.ContainsFunc(o.blocks, func(other *Block) bool { return other.Source == b })
-		}
-		if slices.ContainsFunc(behind, holdsAll) {
-			item = e.marked(item, mark{kind: spread, block: b})
-		}
+	for _, b := range a.markedBy(item.whole, pooled) {
+		item = a.marked(item, mark{kind: spread, block: b})
 	}
 	return item
 }

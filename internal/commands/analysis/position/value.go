@@ -25,7 +25,7 @@ type value struct {
 	isUnstated bool
 	// file is the call of file that this is the result of.
 	file *call
-	// ingredients is nil for a value that stands as it was written, or if nobody will ask.
+	// ingredients is nil for a value that stands as it was written.
 	ingredients ingredients
 
 	// whole holds the positions that the value depends on with all of its parts, and

@@ -197,7 +197,9 @@ func remarkAt(p facts.Place) Verdict {
 		v.Reason = "it was not read, so it may depend on a position"
 	case facts.Counted:
 		v.Reason = "it is not selected, and its instances still shift"
-	case facts.StoredPick, facts.ConstantPick:
+	case facts.ConstantPick:
+		v.Reason = fmt.Sprintf("its %s picks from %s by a fixed number, so it gets another item when an earlier one is removed. Pick it by its key", p.Argument, p.List)
+	case facts.StoredPick:
 		v.Reason = fmt.Sprintf("its %s picks from %s by a fixed or stored number, so it gets another item when an earlier one is removed. Pick it by its key", p.Argument, p.List)
 	case facts.Pairs:
 		v.Reason = fmt.Sprintf("its %s pairs %s with another list by position, at %s. Look the item up by its key, or join the lists with provider::keyed::zip_by",
@@ -222,7 +224,7 @@ func remarkAt(p facts.Place) Verdict {
 func spreadReason(p facts.Place) string {
 	if p.Read != nil {
 		return fmt.Sprintf("its %s comes from %s, which Terraform puts off for every item while any instance of %s changes. "+
-			"Let the data source refer to that block only through a local, with no depends_on and no condition", p.Argument, p.Read.Name, p.List)
+			"Let the data source refer to that block only through a local, with no condition, and with no depends_on on it or on a module call around it", p.Argument, p.Read.Name, p.List)
 	}
 	return fmt.Sprintf("its %s is picked from what all instances of %s return together, so one new instance makes it unknown for every item. "+
 		"Take it from its own instance", p.Argument, p.List)

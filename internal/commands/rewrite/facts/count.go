@@ -178,7 +178,9 @@ func (c Count) IsAtMost(m *source.Module, length Count) bool {
 }
 
 func isAtMost(m *source.Module, size hclsyntax.Expression, length Count, depth int) bool {
-	within := func(part hclsyntax.Expression) bool { return depth > 0 && isAtMost(m, part, length, source.Branch(depth)) }
+	within := func(part hclsyntax.Expression) bool {
+		return depth > 0 && isAtMost(m, part, length, source.Branch(depth))
+	}
 	resolved := m.Resolve(size)
 	if choice, ok := resolved.(*hclsyntax.ConditionalExpr); ok {
 		return within(choice.TrueResult) && within(choice.FalseResult)

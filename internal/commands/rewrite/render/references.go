@@ -52,13 +52,17 @@ func (w *writer) reference(expr hclsyntax.Expression) (text string, ok bool) {
 		if source.IsLength(expr) && w.Keyed(w.Instances(expr.Args[0])) != nil {
 			return "length(" + w.Instances(expr.Args[0]).Name + ")", true
 		}
+		// Around the whole list, try would make all of it unknown for one new id.
+		if splat := w.TriedSplat(expr); splat != nil && whole(splat.Source) != nil {
+			return w.inOrder(whole(splat.Source), w.afterSplat(splat), "try(%s, null)"), true
+		}
 	case *hclsyntax.IndexExpr:
 		if block := whole(expr.Collection); block != nil {
 			return w.instanceAt(block, w.text(expr.Key)), true
 		}
 	case *hclsyntax.SplatExpr:
 		if block := whole(expr.Source); block != nil {
-			return w.inOrder(block, w.afterSplat(expr)), true
+			return w.inOrder(block, w.afterSplat(expr), "%s"), true
 		}
 	case *hclsyntax.ScopeTraversalExpr:
 		block, rest := w.Target(expr.Traversal)
@@ -66,7 +70,7 @@ func (w *writer) reference(expr hclsyntax.Expression) (text string, ok bool) {
 			break
 		}
 		if len(rest) == 0 {
-			return w.inOrder(block, ""), true
+			return w.inOrder(block, "", "%s"), true
 		}
 		index, after := rest[0].SourceRange(), expr.Range()
 		after.Start = index.End
@@ -80,13 +84,15 @@ func (w *writer) instanceAt(block *source.Block, index string) string {
 	return block.Name + "[" + instanceKey(w, member.Group, memberKeys(w, member)+"["+index+"]") + "]"
 }
 
-func (w *writer) inOrder(block *source.Block, after string) string {
+// inOrder writes a list of what follows each of a block's instances, in the given format.
+func (w *writer) inOrder(block *source.Block, after, format string) string {
 	key := "key"
 	for strings.Contains(after, "[") && strings.Contains(after, key) {
 		key = "instance_" + key
 	}
 	member := w.Keyed(block)
-	return fmt.Sprintf("[for %s in %s : %s[%s]%s]", key, memberKeys(w, member), block.Name, instanceKey(w, member.Group, key), after)
+	item := fmt.Sprintf("%s[%s]%s", block.Name, instanceKey(w, member.Group, key), after)
+	return fmt.Sprintf("[for %s in %s : %s]", key, memberKeys(w, member), fmt.Sprintf(format, item))
 }
 
 // afterSplat returns what a splat takes from each item, such as ".id".

@@ -243,3 +243,19 @@ func StringLiteral(expr hclsyntax.Expression) (string, bool) {
 func Position(r hcl.Range) string {
 	return fmt.Sprintf("%s:%d", r.Filename, r.Start.Line)
 }
+
+// TriedSplat returns the splat of try(R[*].id, …), where R is a counted block. That splat can't fail.
+func (m *Module) TriedSplat(node hclsyntax.Node) *hclsyntax.SplatExpr {
+	arguments := Call(node, "try")
+	if len(arguments) == 0 {
+		return nil
+	}
+	splat, ok := Unwrap(arguments[0]).(*hclsyntax.SplatExpr)
+	if !ok || m.Instances(splat) == nil {
+		return nil
+	}
+	if each, ok := splat.Each.(*hclsyntax.RelativeTraversalExpr); !ok || each.Source != splat.Item || len(each.Traversal) != 1 {
+		return nil
+	}
+	return splat
+}
