@@ -83,9 +83,12 @@ func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated [
 		if err != nil {
 			return nil, err
 		}
-		r.Doubts = realignment.Doubts
-		r.Shifting = realignment.ListsWith(func(y *plan.Instance) bool { return !r.Match.Carried[y.Origin] })
-		placesCarried := len(realignment.ListsWith(func(y *plan.Instance) bool { return r.Match.Carried[y.Origin] })) > 0
+		isCarried := func(y *plan.Instance) bool { return r.Match.Carried[y.Origin] }
+		if r.Doubts = realignment.Doubts; len(r.Doubts) == 0 && r.Match.IsAnyListAmbiguous() {
+			r.Doubts = realignment.DoubtUnshown(isCarried)
+		}
+		r.Shifting = realignment.ListsWith(func(y *plan.Instance) bool { return !isCarried(y) })
+		placesCarried := len(realignment.ListsWith(isCarried)) > 0
 		// Half a family must not move, and a list in doubt may be of the same family.
 		r.Withheld = (placesCarried && len(r.Shifting) > 0) || (len(r.Doubts) > 0 && len(r.Match.Carried) > 0)
 		if r.Withheld {

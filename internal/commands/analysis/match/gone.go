@@ -33,10 +33,15 @@ func (m *matching) dropUnlike(p *pool) {
 // dropChildless gives up the undecided sources that only gone objects used.
 func (m *matching) dropChildless(p *pool) {
 	for _, s := range p.sources {
-		if m.open(s) && len(s.Children) > 0 && !slices.ContainsFunc(s.Children, func(child *plan.Instance) bool { return !m.isGone(child) }) {
+		if m.open(s) && m.isChildless(s) {
 			m.gone[s] = m.rule
 		}
 	}
+}
+
+// isChildless reports whether some objects used s, and all of them are gone.
+func (m *matching) isChildless(s *plan.Instance) bool {
+	return len(s.Children) > 0 && !slices.ContainsFunc(s.Children, func(child *plan.Instance) bool { return !m.isGone(child) })
 }
 
 func (m *matching) isGone(x *plan.Instance) bool {

@@ -33,7 +33,9 @@ type matching struct {
 	// renames is old key → new key, as the keyed resources declare it.
 	renames        map[string]string
 	changedOutputs func() []plan.Output
-	oldCounts      map[*plan.Block]int
+	// outputKeys gives the keys that lead to each text in the old outputs.
+	outputKeys map[string][]string
+	oldCounts  map[*plan.Block]int
 	// rule names the rule that is being tried.
 	rule       string
 	knownFates *fates
@@ -142,7 +144,7 @@ func (m *matching) scope(p *pool, x *plan.Instance) *plan.Module {
 
 // pair records a pairing, unless an earlier one or a name rules it out.
 func (m *matching) pair(p *pool, s, t *plan.Instance, columns ...*plan.Column) {
-	if m.paired(s) || m.names.differ(s, t) || (p.renamed && losesAReader(s)) {
+	if m.paired(s) || m.names.differ(s, t) || (p.renamed && m.mayChangeHolder(s)) {
 		return
 	}
 	if modules := m.modulesToPair(s, t); len(modules) == 0 || !m.names.differWithin(modules[0][0], modules[0][1]) {

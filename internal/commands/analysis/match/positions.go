@@ -61,12 +61,12 @@ func positionalColumns(sources []*plan.Instance, t *plan.Instance) (all, resized
 
 // byPosition pairs objects that only positions tell apart, as when an allocator takes
 // over from count.index. That is right only if the list has kept its order, so no
-// other block may speak against it, and a for_each key must be part of the new one.
+// other block and no output may speak against it, and a for_each key must be part of the new one.
 func (m *matching) byPosition(p *pool) {
 	for _, c := range m.candidates(p, m.open) {
 		old := label(c.source)
 		keysAgree := isIndex(old) || related(old, label(c.target))
-		if c.support == samePositions && keysAgree && !m.fates().contradict(c.source, c.target) && !m.disputed(c) {
+		if c.support == samePositions && keysAgree && !m.fates().contradict(c.source, c.target) && !m.disputed(c) && !m.isHeldForAnother(c.source, c.target) {
 			m.pair(p, c.source, c.target)
 		}
 	}

@@ -37,14 +37,3 @@ func (m *matching) takesReaders(s, t *plan.Instance) bool {
 			return b.DependsOn(s.Block) && b.RefersTo(t.Block) && b.Instances[0].Stays()
 		})
 }
-
-// losesAReader reports whether s has neither key nor name, and something that held it now holds an object that
-// exists already. That object's block may have taken over its name, so the new block need not be its own.
-func losesAReader(s *plan.Instance) bool {
-	return label(s) == "" && !slices.ContainsFunc(s.Before.Leaves, func(l plan.Leaf) bool { return l.Column.IsName() }) &&
-		slices.ContainsFunc(s.Children, func(reader *plan.Instance) bool {
-			return slices.ContainsFunc(reader.Links, func(l plan.Link) bool {
-				return l.Parent == s && !l.ByName && reader.Changes(l.Column) && reader.After.At(l.Column).Kind != plan.Absent
-			})
-		})
-}

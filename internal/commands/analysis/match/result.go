@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
@@ -43,6 +44,14 @@ func Match(p *plan.Plan) Result {
 		}
 	}
 	return r
+}
+
+// IsAnyListAmbiguous reports whether some ambiguous object has an index.
+func (r Result) IsAnyListAmbiguous() bool {
+	hasIndex := func(s *plan.Instance) bool {
+		return slices.ContainsFunc(s.Path().Keys(), func(k address.Key) bool { return k.Kind == address.Counted })
+	}
+	return slices.ContainsFunc(r.Ambiguous, func(a Ambiguity) bool { return slices.ContainsFunc(a.From, hasIndex) })
 }
 
 // Unmatched returns the addresses that the plan destroys and creates even with the remedy,

@@ -11,6 +11,8 @@ import (
 type bystander struct {
 	// kin means that both are of one family, and fromSource that the source says whether they are.
 	kin, fromSource bool
+	// sharesList means that one list goes into both counts, if only through a filter.
+	sharesList bool
 	// sameLength holds before and after, and sameChange if it gains or loses as many instances.
 	sameLength, sameChange bool
 	// resized and overList are the list's own.
@@ -32,6 +34,8 @@ var bystanderRules = []rule[bystander]{
 	{"picks_moved_instance", true, func(b bystander) bool { return b.picks && !b.shown }},
 	// A pool of secrets may have a count that no edit changes.
 	{"picked_by_moved_item", true, func(b bystander) bool { return b.isPicked && !b.shown }},
+	// A filter may keep its length while its items change places.
+	{"same_list", true, func(b bystander) bool { return b.sharesList && b.overList && !b.shown }},
 	{"same_length", true, func(b bystander) bool { return b.sameLength && !b.shown && (b.exchanges || b.overList) }},
 }
 
@@ -41,6 +45,7 @@ var bystanderReasons = map[string]string{
 	"same_change":          "it gains or loses as many instances as ",
 	"picks_moved_instance": "in no pattern that shows where its objects go, it is linked to ",
 	"picked_by_moved_item": "its objects are handed out by position to the items of ",
+	"same_list":            "nothing shows where its objects go, and its count comes from the same list as that of ",
 	"same_length":          "nothing shows whether its objects belong to the items of ",
 }
 
@@ -55,7 +60,7 @@ func (ls lists) doubtBystanders(moving []*list) {
 		for _, l := range moving {
 			if name := decide(bystanderRules, other.beside(l)).nameIfYes(); name != "" && l.isBeside(other) {
 				other.doubt = bystanderReasons[name] + l.String()
-				if other.sameLength(l) && (name != "same_length" || other.source == nil) {
+				if other.sameLength(l) && name != "same_list" && (name != "same_length" || other.source == nil) {
 					other.guess = l.placement
 				} else if name == "picked_by_moved_item" && other.size >= l.size && !other.resized() {
 					other.guess = other.asAPoolOf(l)
@@ -73,7 +78,7 @@ func (l *list) beside(moving *list) bystander {
 	b := bystander{
 		kin: l.isKin(moving), fromSource: l.source != nil && moving.source != nil,
 		sameLength: l.sameLength(moving), sameChange: l.resized() && l.next-l.size == moving.next-moving.size,
-		resized: l.resized(), overList: l.overList, shown: l.placement != nil,
+		resized: l.resized(), overList: l.overList, sharesList: l.sharesAList(moving), shown: l.placement != nil,
 	}
 	if !b.shown {
 		b.exchanges = b.sameLength && (l.mayReadFrom(moving) || moving.mayReadFrom(l))
@@ -143,7 +148,7 @@ func (ls lists) doubtUntold() {
 		case l.placement == nil && l.canShift() && ls.changesHands(l):
 			l.doubt = "an output would give one of its objects to another key"
 		case l.placement == nil && l.canShift() && ls.mayHideAShift(l, outputs):
-			l.doubt = "it is counted over a list, and nothing shows which item each object belongs to"
+			l.doubt = "its objects go with the items of a list, and nothing shows which item each belongs to"
 		}
 	}
 }

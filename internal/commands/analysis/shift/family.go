@@ -83,3 +83,9 @@ func (l *list) mayReadFrom(other *list) bool {
 func (l *list) isReadBy(other *list) bool {
 	return l.source != nil && other.source != nil && slices.ContainsFunc(l.source.readBy, func(o position.Order) bool { return slices.Contains(other.source.orders, o) })
 }
+
+// sharesAList reports whether the source shows that one list goes into the counts of both, as through a filter.
+func (l *list) sharesAList(other *list) bool {
+	return l.source != nil && other.source != nil &&
+		slices.ContainsFunc(l.source.madeFrom, func(o position.Order) bool { return slices.Contains(other.source.madeFrom, o) })
+}

@@ -60,10 +60,11 @@ func (t trait) tellsApart() bool {
 
 // isShownToStay reports whether no item of a list moves. Values from a second list stay also if only the
 // counted one is edited, and so may those that hold the index. They show nothing where other values
-// pass, or where items come or go while others change.
+// pass, or where items come or go while others change. Nor do numbers, where a text passes.
 func (ls lists) isShownToStay(l *list) bool {
+	textPasses := slices.ContainsFunc(l.passing, func(t trait) bool { return t.text && t.distinct })
 	isOwn := func(t trait) bool {
-		return t.tellsApart() && !t.holdsIndex && (t.ownItem || (t.name && l.source == nil))
+		return t.tellsApart() && !t.holdsIndex && (t.ownItem || (t.name && l.source == nil)) && (t.text || !textPasses)
 	}
 	maySeemEdited := func(l *list) bool { return len(l.takeovers) > 0 || (l.resized() && l.editedItems() > 0) }
 	return l.keepsItsItems() && (slices.ContainsFunc(l.staying, isOwn) || !slices.ContainsFunc(append(ls.kin(l), l), maySeemEdited))

@@ -36,15 +36,15 @@ type typedName struct {
 
 // Forecast compares each surviving object with what is planned for its new place.
 func (r Realignment) Forecast() Forecast {
-	f := forecaster{r, r.plan.ByPath(), map[typedName]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
-	for _, x := range r.plan.Instances {
+	f := forecaster{r, r.lists.plan.ByPath(), map[typedName]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, x := range r.lists.plan.Instances {
 		if x.Action == plan.Update {
 			for _, c := range x.ChangedColumns() {
 				f.inPlace[unitOfChange(x.Block, c)] = true
 			}
 		}
 	}
-	for _, x := range r.plan.Instances {
+	for _, x := range r.lists.plan.Instances {
 		if x.Created() || r.Dropped[x] {
 			continue
 		}
@@ -165,7 +165,7 @@ func (f forecaster) findUnseenReferences() {
 			values[b][l.Value] = true
 		}
 	}
-	for _, b := range f.plan.Blocks {
+	for _, b := range f.lists.plan.Blocks {
 		dependencies := b.Dependencies()
 		for _, moving := range dependencies {
 			leadsThere := func(other *plan.Block) bool { return other.DependsOn(moving) }

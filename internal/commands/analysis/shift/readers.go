@@ -32,7 +32,7 @@ func (ls lists) handedOut(l *list) map[int]int {
 	for _, e := range entries {
 		from, had := indexes[e.Before]
 		to, has := indexes[e.After]
-		if !had || !has || from == shared || to == shared || to >= l.next || (from == to && namesIndex(e, from)) {
+		if !had || !has || e.After == "" || from == shared || to == shared || to >= l.next || (from == to && namesIndex(e, from)) {
 			continue
 		}
 		// Entries that disagree stand for something else than items, such as the first and the last object.

@@ -24,9 +24,9 @@ type Realignment struct {
 	// Nested names the lists that may shift too, within a module instance that moves.
 	Nested []string
 
-	moving []*list
-	plan   *plan.Plan
-	source Source
+	// unshown holds the lists that stay only because nothing shows an edit to them.
+	moving, unshown []*list
+	lists           lists
 }
 
 // Doubt is a list of which the evidence doesn't show where its objects go.
@@ -57,7 +57,7 @@ func (ls lists) realign(someStated bool) (Realignment, error) {
 	ls.doubtUntold()
 
 	p := ls.plan
-	r := Realignment{Remedy: plan.NewRemedy(), plan: p, source: ls.source}
+	r := Realignment{Remedy: plan.NewRemedy(), lists: ls}
 	var moving, inDoubt []*list
 	for _, l := range ls.all {
 		switch {
@@ -71,6 +71,8 @@ func (ls lists) realign(someStated bool) (Realignment, error) {
 			inDoubt = append(inDoubt, l)
 		case l.moves():
 			moving = append(moving, l)
+		case l.placement == nil && l.canShift():
+			r.unshown = append(r.unshown, l)
 		}
 	}
 	r.Doubts = ls.describeDoubts(inDoubt)
@@ -195,7 +197,7 @@ func (r Realignment) CheckState() error {
 	for _, x := range r.Objects {
 		blocks[x.Block] = true
 	}
-	for _, x := range r.plan.Instances {
+	for _, x := range r.lists.plan.Instances {
 		switch {
 		case !blocks[x.Block]:
 		case x.PreviousAddress != "":
@@ -220,7 +222,7 @@ func (r Realignment) Within(second *plan.Plan) (Realignment, error) {
 	for _, move := range r.Moves {
 		moved[move.To.String()] = true
 	}
-	ls := examine(second, r.source).weigh()
+	ls := examine(second, r.lists.source).weigh()
 	ls.all = slices.DeleteFunc(ls.all, func(l *list) bool {
 		for i := range l.parent.Path {
 			if moved[l.parent.Path[:i+1].String()] {
@@ -244,9 +246,23 @@ func (r Realignment) Shifting() []string {
 // ListsWith names the realigned lists in which some old object passes a test.
 func (r Realignment) ListsWith(test func(*plan.Instance) bool) (names []string) {
 	for _, l := range r.moving {
-		if slices.ContainsFunc(l.old, func(m member) bool { return test(m.instance) }) {
+		if l.hasObject(test) {
 			names = append(names, l.String())
 		}
 	}
 	return names
+}
+
+// DoubtUnshown returns a doubt for each list that stays only because nothing shows an edit to it, and
+// in which some old object passes a test. It is for a plan in which another list is not yet matched.
+func (r Realignment) DoubtUnshown(test func(*plan.Instance) bool) []Doubt {
+	inDoubt := slices.DeleteFunc(slices.Clone(r.unshown), func(l *list) bool { return !l.hasObject(test) })
+	for _, l := range inDoubt {
+		l.doubt = "nothing shows whether its items have moved, and the list that might show it can't be matched"
+	}
+	return r.lists.describeDoubts(inDoubt)
+}
+
+func (l *list) hasObject(test func(*plan.Instance) bool) bool {
+	return slices.ContainsFunc(l.old, func(m member) bool { return test(m.instance) })
 }

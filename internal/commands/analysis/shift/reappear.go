@@ -30,14 +30,14 @@ func (r Realignment) reappearances() (found []Reappearance) {
 		name   plan.Leaf
 	}
 	had, gains := map[holding]bool{}, map[plan.Leaf][]*plan.Instance{}
-	for _, x := range r.plan.Instances {
+	for _, x := range r.lists.plan.Instances {
 		for _, l := range x.Before.Leaves {
 			if l.Column.IsName() {
 				had[holding{x.Block, x.Module, l}], had[holding{x.Block, nil, l}] = true, true
 			}
 		}
 	}
-	for _, x := range r.plan.Instances {
+	for _, x := range r.lists.plan.Instances {
 		// The instances of a counted module are one list.
 		module := x.Module
 		if x.Step.Key.Kind == address.Single {

@@ -140,15 +140,17 @@ func TestShiftRules(t *testing.T) {
 
 func TestBystanderRules(t *testing.T) {
 	expectRules(t, bystanderRules, map[string]decided[bystander]{
-		"disks of the same family keep their names": {bystander{kin: true, sameLength: true, shown: true}, "same_family", true},
-		"a block loses as many instances":           {bystander{sameChange: true, shown: true}, "same_change", true},
-		"the source shows that it has its own list": {bystander{sameChange: true, sameLength: true, shown: true, fromSource: true}, "", false},
-		"some of the servers have an address":       {bystander{picks: true}, "picks_moved_instance", true},
-		"passwords are counted over another list":   {bystander{sameLength: true, overList: true}, "same_length", true},
-		"users take their keys from a pool":         {bystander{isPicked: true}, "picked_by_moved_item", true},
-		"a plain count happens to be the same":      {bystander{sameLength: true}, "", false},
+		"disks of the same family keep their names":  {bystander{kin: true, sameLength: true, shown: true}, "same_family", true},
+		"a block loses as many instances":            {bystander{sameChange: true, shown: true}, "same_change", true},
+		"the source shows that it has its own list":  {bystander{sameChange: true, sameLength: true, shown: true, fromSource: true}, "", false},
+		"some of the servers have an address":        {bystander{picks: true}, "picks_moved_instance", true},
+		"passwords are counted over another list":    {bystander{sameLength: true, overList: true}, "same_length", true},
+		"users take their keys from a pool":          {bystander{isPicked: true}, "picked_by_moved_item", true},
+		"keys are counted over a filter of the list": {bystander{sharesList: true, overList: true}, "same_list", true},
+		"a plain count happens to be the same":       {bystander{sameLength: true}, "", false},
 	}, []nearMiss[bystander]{
 		{"disks of the same family keep their names", "they are of another family", func(b *bystander) { b.kin = false }},
+		{"keys are counted over a filter of the list", "their own values show that they stay", func(b *bystander) { b.shown = true }},
 		{"users take their keys from a pool", "those have names of their own", func(b *bystander) { b.shown = true }},
 		{"a block loses as many instances", "the source is at hand", func(b *bystander) { b.fromSource = true }},
 		{"some of the servers have an address", "their own values show that they stay", func(b *bystander) { b.shown = true }},

@@ -31,6 +31,8 @@ type sourceBlock struct {
 	readRearranged bool
 	// orders are those of its count, and readBy those of the lists whose positions pick its instances.
 	orders, readBy []position.Order
+	// madeFrom holds the orders of all the lists that go into its count.
+	madeFrom []position.Order
 	// picksFrom holds the addresses of the blocks whose instances its count.index picks.
 	picksFrom map[string]bool
 	// arguments says what each argument makes of a position.
@@ -79,7 +81,7 @@ func NewSource(root *source.Scope) Source {
 	for _, family := range model.Families {
 		for _, b := range family {
 			if known := s.blocks[b.Address]; known != nil {
-				known.family, known.orders = family[0].Address, b.Count.Orders()
+				known.family, known.orders, known.madeFrom = family[0].Address, b.Count.Orders(), b.Count.MadeFrom()
 			}
 		}
 	}

@@ -26,21 +26,21 @@ func (p *Plan) ChangedOutputs() (changed []Output) {
 	return changed
 }
 
-// Entry is a string in a map within an output of the root module, before and after the plan.
+// Entry is a string in a map within an output of the root module. After is empty if the plan knows none.
 type Entry struct {
 	// Keys leads to it from the output.
 	Keys          []string
 	Before, After string
 }
 
-// OutputEntries returns the entries that the outputs have both before and after, changed or not.
+// OutputEntries returns the entries that the outputs had before the plan, changed or not.
 func (p *Plan) OutputEntries() (entries []Entry) {
 	var walk func(keys []string, before, after any)
 	walk = func(keys []string, before, after any) {
 		for key, old := range asObject(before) {
 			path := append(slices.Clip(keys), key)
-			was, wasText := old.(string)
-			if is, isText := asObject(after)[key].(string); wasText && isText {
+			if was, _ := old.(string); was != "" {
+				is, _ := asObject(after)[key].(string)
 				entries = append(entries, Entry{path, was, is})
 			}
 			walk(path, old, asObject(after)[key])

@@ -1,0 +1,74 @@
+package advice_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
+)
+
+// Only the names that count the machines are the same, and what holds them shows that the list was reordered.
+func TestAHolderShowsThatNewKeysComeWithANewOrder(t *testing.T) {
+	t.Parallel()
+	const (
+		counted = "count = length(var.list)\ninput = { name = \"node-${count.index}\" }"
+		keyed   = "for_each = { for i, name in var.list : name => i }\ninput = { name = \"node-${each.value}\" }"
+		byIndex = "zipmap(var.list, terraform_data.vm[*].id)"
+		byKey   = "{ for name, vm in terraform_data.vm : name => vm.id }"
+	)
+	for name, holder := range map[string]string{
+		"an output":  `output "ids" { value = local.ids }`,
+		"a resource": "resource \"terraform_data\" \"record\" {\nfor_each = toset(var.list)\ninput = local.ids[each.key]\n}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, fmt.Sprintf("resource \"terraform_data\" \"vm\" {\n%s\n}\nlocals { ids = %s }\n%s", counted, byIndex, holder),
+				listOf("oak elm ash"), listOf("ash elm oak"))
+			w.Edit(counted, keyed)
+			w.Edit(byIndex, byKey)
+			tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "1 moved block", "ambiguous whether terraform_data.vm[0]")
+			w.Set("list", listOf("oak elm ash"))
+			tftest.ExpectPhrases(t, w.Command(0, "moved").Stderr, "3 moved blocks")
+		})
+	}
+}
+
+func TestASecretDoesNotOutliveItsOnlyHolder(t *testing.T) {
+	t.Parallel()
+	config := func(block, name string) string {
+		return fmt.Sprintf(`
+resource "standin_object" %[1]q { size = 16 }
+resource "standin_user" %[1]q {
+  name  = %[2]q
+  owner = standin_object.%[1]s.id
+}`, block, name)
+	}
+	w := newWorkspace(t, config("grafana", "grafana"))
+	w.Apply()
+	w.Config(config("kibana", "kibana"))
+	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "0 moved blocks", "ambiguous whether standin_object.grafana becomes standin_object.kibana")
+	w.Config(config("dashboards", "grafana"))
+	tftest.ExpectPhrases(t, w.Command(0, "moved").Stderr, "2 moved blocks")
+}
+
+// The filter has two items before and after, so the plan has no change to the keys at all.
+func TestAFilterOfAListThatShifts(t *testing.T) {
+	t.Parallel()
+	w := edited(t, volumes+`
+locals { secured = [for name in var.list : name if name != "bb"] }
+resource "standin_secret" "key" { count = length(local.secured) }`, listOf("aa bb cc"), listOf("cc bb aa"))
+	expectNoRemedy(t, w.Command(2, "realign"), "standin_secret.key", "comes from the same list")
+	before := owners(t, w, "aa cc", "key")
+	w.Shell(w.Command(0, "realign", "--indexes", "standin_secret.key=1,0").Stdout)
+	if changed := changedOwners(t, w, before, "cc aa", "key"); len(changed) > 0 {
+		t.Errorf("these have another object: %v", changed)
+	}
+}
+
+func TestNumbersThatStayDontOutweighATextThatPasses(t *testing.T) {
+	t.Parallel()
+	w := edited(t, countedBlock("queue", "length(var.list)", "input = var.list[count.index]"),
+		`[{ queue = "mail", ttl = 30 }, { queue = "bill", ttl = 60 }, { queue = "scan", ttl = 90 }]`,
+		`[{ queue = "bill", ttl = 30 }, { queue = "sms", ttl = 60 }, { queue = "scan", ttl = 90 }]`)
+	expectNoRemedy(t, w.Command(2, "realign"), "terraform_data.queue", "--indexes")
+}
