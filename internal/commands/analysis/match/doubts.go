@@ -30,6 +30,8 @@ func (m *matching) doubts() []group {
 		if !p.final() || !slices.ContainsFunc(p.sources, func(s *plan.Instance) bool { return !m.paired(s) }) {
 			continue
 		}
+		compared := m.alike(p)
+		add(p.sources, slices.DeleteFunc(slices.Clone(p.targets), func(t *plan.Instance) bool { return len(compared[t]) > 0 }))
 		m.eachLeftBehind(p, add)
 		m.eachUnmatchedBlock(p, add)
 	}

@@ -50,7 +50,7 @@ type group struct {
 type groups map[*plan.Instance][]*group
 
 // maxViews bounds the work, which is views × instances. Targets with further
-// views go uncompared, and are reported as unmatched.
+// views go uncompared, and are reported as ambiguous.
 const maxViews = 64
 
 // group puts each target, through its view, with the old objects that look like it.

@@ -24,6 +24,8 @@ type Change struct {
 	ReplacedFor string
 	// Sensitive names an attribute that is marked as sensitive.
 	Sensitive string
+	// Unknown names an attribute that is not known until apply.
+	Unknown string
 }
 
 // Keep leaves an object as it is.
@@ -121,6 +123,9 @@ func (c Change) asShown(tb testing.TB) *tfjson.ResourceChange {
 	}
 	if c.Sensitive != "" {
 		rc.Change.BeforeSensitive, rc.Change.AfterSensitive = map[string]bool{c.Sensitive: true}, map[string]bool{c.Sensitive: true}
+	}
+	if c.Unknown != "" {
+		rc.Change.AfterUnknown = map[string]bool{c.Unknown: true}
 	}
 	if c.ReplacedFor != "" {
 		rc.Change.ReplacePaths = []any{[]string{c.ReplacedFor}}
