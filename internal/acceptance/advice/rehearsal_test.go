@@ -53,25 +53,7 @@ resource "standin_user" "user" {
 func TestEncryptedState(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, "variable \"list\" {}\n"+volumes)
-	if !w.Dir.CLI.OpenTofu {
-		t.Skip("only OpenTofu encrypts state")
-	}
-	w.Write("encryption.tf", `
-variable "passphrase" {}
-terraform {
-  encryption {
-    key_provider "pbkdf2" "key" {
-      passphrase = var.passphrase
-      iterations = 200000
-    }
-    method "aes_gcm" "method" { keys = key_provider.pbkdf2.key }
-    state {
-      method   = method.aes_gcm.method
-      enforced = true
-    }
-    plan { method = method.aes_gcm.method }
-  }
-}`)
+	w.Encrypt()
 	const key = "-var-file=key.tfvars"
 	w.Write("key.tfvars", `passphrase = "a long enough passphrase"`)
 	w.Set("list", `["a", "b", "c"]`)

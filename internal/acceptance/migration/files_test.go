@@ -87,25 +87,10 @@ func TestALinkedModuleCallsItsRealNeighbour(t *testing.T) {
 }
 
 func TestEncryptedLocalState(t *testing.T) {
-	if cli := tftest.CLI(t); !cli.OpenTofu {
-		t.Skipf("only OpenTofu encrypts states, and this is %s", cli)
-	}
 	t.Parallel()
 	w := tftest.Empty(t)
 	w.Config(users)
-	w.Write("encryption.tf", `variable "passphrase" {}
-
-terraform {
-  encryption {
-    key_provider "pbkdf2" "key" {
-      passphrase = var.passphrase
-      iterations = 200000
-    }
-    method "aes_gcm" "all" { keys = key_provider.pbkdf2.key }
-    state { method = method.aes_gcm.all }
-  }
-}
-`)
+	w.Encrypt()
 	const key = "-var=passphrase=correct horse battery staple"
 	w.Apply(key)
 	w.UseMirror()

@@ -107,6 +107,31 @@ func (w *Workspace) UseMirror() (mirror string) {
 	return mirror
 }
 
+// Encrypt encrypts the state and the plans with var.passphrase. It skips the test unless the CLI is OpenTofu.
+func (w *Workspace) Encrypt() {
+	w.t.Helper()
+	if !w.Dir.CLI.OpenTofu {
+		w.t.Skip("only OpenTofu encrypts state")
+	}
+	w.Write("encryption.tf", `variable "passphrase" {}
+
+terraform {
+  encryption {
+    key_provider "pbkdf2" "key" {
+      passphrase = var.passphrase
+      iterations = 200000
+    }
+    method "aes_gcm" "all" { keys = key_provider.pbkdf2.key }
+    state {
+      method   = method.aes_gcm.all
+      enforced = true
+    }
+    plan { method = method.aes_gcm.all }
+  }
+}
+`)
+}
+
 // UseTLS has the CLI speak to providers over TLS, as it does for users.
 func (w *Workspace) UseTLS() {
 	w.Dir.Env = append(w.Dir.Env, "TF_DISABLE_PLUGIN_TLS=")

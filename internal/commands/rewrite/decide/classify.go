@@ -74,68 +74,122 @@ func describeBinding(f *folder, g *Group, b *Binding) (blocks []*Member, lengths
 	return blocks, lengths
 }
 
+// reading is what is known of a binding while it is being classified.
+type reading struct {
+	*Binding
+	f *folder
+	g *Group
+	// blocks lists the members that read it.
+	blocks  []*Member
+	lengths fit
+	// expr is its list or, if that holds a group's instances, their key list. list describes expr.
+	expr hclsyntax.Expression
+	list facts.List
+	// parallel and rotate are the user's flags.
+	parallel, rotate bool
+}
+
 // classify decides whether a list is parallel to the key list, or is dealt out to the keys.
 func classify(f *folder, g *Group, b *Binding) {
-	blocks, lengths := describeBinding(f, g, b)
-	expr := b.List()
+	r := reading{Binding: b, f: f, g: g, expr: b.List()}
+	r.blocks, r.lengths = describeBinding(f, g, b)
 	if b.Target != nil && b.Target.List != nil {
-		expr = b.Target.List
+		r.expr = b.Target.List
 	}
-	list := f.List(expr)
 	isFlagged := func(flags []string) bool {
 		return slices.ContainsFunc(b.Lookups, func(l *Lookup) bool { return f.isFlagged(flags, l.Lookup) })
 	}
-	parallel, rotate := isFlagged(f.selection.Parallel), isFlagged(f.selection.Rotate)
-	isRelated := g.List != nil && list.Related(f.List(g.List))
-	// Nobody can remove an item from a data source's list, or a fixed one, to keep it parallel.
-	isBeyondEdits := b.Target == nil && (list.Fixed || (list.Read && !isRelated && (g.List == nil || !f.List(g.List).Read)))
+	r.list, r.parallel, r.rotate = f.List(r.expr), isFlagged(f.selection.Parallel), isFlagged(f.selection.Rotate)
+	if !r.settleByOrigin() && !r.settleForAnyCaller() && !r.settleByItems() {
+		r.settleOneForEach()
+	}
+}
 
-	switch unkeyed := unkeyedAmong(f, list.Blocks()); {
-	case b.Target == nil && f.IsOther(expr) && b.Direct && !rotate && g.Form != Numbered:
-		leaveUsers(f, b, "%[1]s is a map from positions, so its entries would have to be renumbered as before. Make it a list or, if it is a fixed table, pass --rotate %[1]s")
-	case b.Target == nil && f.IsOther(expr), b.Target == nil && list.Fixed && g.Form == Numbered:
-		b.Kind = ByNumber
-	case lengths.unknown:
-		leaveUsers(f, b, "the length of %s is not known until apply. Apply first")
-	case b.Target == nil && list.Given:
-		leaveUsers(f, b, "%s is what a resource returns, so an edit may give it other items altogether. Pick from the list that the resource is given")
-	case unkeyed != nil && b.Target == nil:
-		leaveUsers(f, b, "it picks by position from %s, which comes from "+unkeyed.Name+", and that block keeps its count")
-	case f.isForAnyCaller() && b.Target != nil && !parallel && fitsAnyTargets(b):
-		// Another caller may have more of those instances, or fewer, whatever this one has.
-		b.Kind = Placement
-	case f.isForAnyCaller() && g.Form == Keyed && !list.Positional && !rotate && (parallel || isPadded(b)) && goesWith(list, f.List(g.List)):
-		b.Kind = AtPosition
-	case lengths.shorter && b.Direct:
-		leaveUsers(f, b, "%s has items for only its first instances, so they would still shift")
-	case list.Positional && b.Target == nil:
-		leaveUsers(f, b, "the items of %s are calculated from their positions, so they would still shift")
-	case !rotate && lengths.unequal && !lengths.shorter && g.Form == Keyed && goesWith(list, f.List(g.List)) &&
-		(parallel || (b.Direct && lengths.equal && !isPlaceable(f, g, b, false))):
+func (r reading) leave(format string) { leaveUsers(r.f, r.Binding, format) }
+
+func (r reading) goesWithKeys() bool { return goesWith(r.list, r.f.List(r.g.List)) }
+
+// settleByOrigin settles a binding by what kind of thing its list is, and reports whether that was enough.
+func (r reading) settleByOrigin() bool {
+	isValues := r.Target == nil
+	switch unkeyed := unkeyedAmong(r.f, r.list.Blocks()); {
+	case isValues && r.f.IsOther(r.expr) && r.Direct && !r.rotate && r.g.Form != Numbered:
+		r.leave("%[1]s is a map from positions, so its entries would have to be renumbered as before. Make it a list or, if it is a fixed table, pass --rotate %[1]s")
+	case isValues && r.f.IsOther(r.expr), isValues && r.list.Fixed && r.g.Form == Numbered:
+		r.Kind = ByNumber
+	case r.lengths.unknown:
+		r.leave("the length of %s is not known until apply. Apply first")
+	case isValues && r.list.Given:
+		r.leave("%s is what a resource returns, so an edit may give it other items altogether. Pick from the list that the resource is given")
+	case isValues && unkeyed != nil:
+		r.leave("it picks by position from %s, which comes from " + unkeyed.Name + ", and that block keeps its count")
+	default:
+		return false
+	}
+	return true
+}
+
+// settleForAnyCaller settles a binding whose length here says nothing about that of other callers.
+func (r reading) settleForAnyCaller() bool {
+	switch {
+	case !r.f.isForAnyCaller():
+		return false
+	case r.Target != nil && !r.parallel && fitsAnyTargets(r.Binding):
+		r.Kind = Placement
+	case r.g.Form == Keyed && !r.list.Positional && !r.rotate && (r.parallel || isPadded(r.Binding)) && r.goesWithKeys():
+		r.Kind = AtPosition
+	default:
+		return false
+	}
+	return true
+}
+
+// settleByItems settles a binding that doesn't simply have an item of its own for each instance.
+func (r reading) settleByItems() bool {
+	switch {
+	case r.lengths.shorter && r.Direct:
+		r.leave("%s has items for only its first instances, so they would still shift")
+	case r.list.Positional && r.Target == nil:
+		r.leave("the items of %s are calculated from their positions, so they would still shift")
+	case !r.rotate && r.lengths.unequal && !r.lengths.shorter && r.g.Form == Keyed && r.goesWithKeys() &&
+		(r.parallel || (r.Direct && r.lengths.equal && !isPlaceable(r.f, r.g, r.Binding, false))):
 		// It is parallel, and has spare items somewhere. Unless the user says so, a list that could
 		// be a pool is taken for one, which is safe whichever it is.
-		b.Kind = AtPosition
-	case rotate || lengths.unequal:
-		deal(f, g, b, rotate || lengths.shorter)
-	case !parallel && isBeyondEdits && (lengths.compared || g.Form != Keyed):
-		deal(f, g, b, false)
-	case b.Target == nil && list.IsAppliedWhole() && g.Form == Keyed:
-		leaveUsers(f, b, "one new id would make all of %s unknown, and so change every instance. Take the ids from their block as they are, as in R[count.index].id")
-	case !parallel && !b.Direct && (lengths.compared || !b.MayBeEmpty || f.isForAnyCaller()) && !isRelated:
-		askParallel(f, g, blocks, b.Lookups[0])
-	case g.Form == Numbered && !parallel:
-		deal(f, g, b, false)
-	case g.Form != Keyed:
-		leaveUsers(f, b, "%s has one item for each of its instances, but can't give them their keys")
-	case (lengths.compared || f.isForAnyCaller()) && !goesWith(list, f.List(g.List)):
-		leaveUsers(f, b, "%s and "+escapePercent(f.Describe(g.List))+" are sorted, filtered or cut each by itself, so an edit to both would pair other items")
-	case f.isForAnyCaller():
-		b.Kind = AtPosition
-	case b.MayBeEmpty || !f.Implies(g.Conditions, b.Conditions) || (g.Limit != nil) != b.Sliced || b.Modulus != nil ||
-		(b.Target == nil && (len(list.Blocks()) > 0 || f.Sensitive(expr))):
-		b.Kind = SideMap
+		r.Kind = AtPosition
+	case r.rotate || r.lengths.unequal:
+		deal(r.f, r.g, r.Binding, r.rotate || r.lengths.shorter)
 	default:
-		b.Kind = Column
+		return false
+	}
+	return true
+}
+
+// settleOneForEach settles a binding that has as many items as there are instances.
+func (r reading) settleOneForEach() {
+	f, g := r.f, r.g
+	isRelated := g.List != nil && r.list.Related(f.List(g.List))
+	// Nobody can remove an item from a data source's list, or a fixed one, to keep it parallel.
+	isBeyondEdits := r.Target == nil && (r.list.Fixed || (r.list.Read && !isRelated && (g.List == nil || !f.List(g.List).Read)))
+	switch {
+	case !r.parallel && isBeyondEdits && (r.lengths.compared || g.Form != Keyed):
+		deal(f, g, r.Binding, false)
+	case r.Target == nil && r.list.IsAppliedWhole() && g.Form == Keyed:
+		r.leave("one new id would make all of %s unknown, and so change every instance. Take the ids from their block as they are, as in R[count.index].id")
+	case !r.parallel && !r.Direct && (r.lengths.compared || !r.MayBeEmpty || f.isForAnyCaller()) && !isRelated:
+		askParallel(f, g, r.blocks, r.Lookups[0])
+	case g.Form == Numbered && !r.parallel:
+		deal(f, g, r.Binding, false)
+	case g.Form != Keyed:
+		r.leave("%s has one item for each of its instances, but can't give them their keys")
+	case (r.lengths.compared || f.isForAnyCaller()) && !r.goesWithKeys():
+		r.leave("%s and " + escapePercent(f.Describe(g.List)) + " are sorted, filtered or cut each by itself, so an edit to both would pair other items")
+	case f.isForAnyCaller():
+		r.Kind = AtPosition
+	case r.MayBeEmpty || !f.Implies(g.Conditions, r.Conditions) || (g.Limit != nil) != r.Sliced || r.Modulus != nil ||
+		(r.Target == nil && (len(r.list.Blocks()) > 0 || f.Sensitive(r.expr))):
+		r.Kind = SideMap
+	default:
+		r.Kind = Column
 	}
 }
 

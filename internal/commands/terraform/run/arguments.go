@@ -102,14 +102,14 @@ func (c CLI) variablesIf(ctx context.Context, accepts func(Release) bool) ([]str
 	if len(variables) == 0 {
 		return nil, nil
 	}
-	if release, err := c.Release(ctx); err != nil || !accepts(release) {
-		return nil, err
-	}
-	// It is for the plan to report a missing file. A workspace that is empty needs none.
 	engine, err := c.engine(ctx)
 	if err != nil {
 		return nil, err
 	}
+	if release, err := engine.Release(ctx); err != nil || !accepts(release) {
+		return nil, err
+	}
+	// It is for the plan to report a missing file. A workspace that is empty needs none.
 	return slices.DeleteFunc(variables, func(arg string) bool {
 		file, isFile := strings.CutPrefix(arg, "-var-file=")
 		_, err := os.Stat(engine.path(file))
