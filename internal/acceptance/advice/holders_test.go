@@ -72,3 +72,20 @@ func TestNumbersThatStayDontOutweighATextThatPasses(t *testing.T) {
 		`[{ queue = "bill", ttl = 30 }, { queue = "sms", ttl = 60 }, { queue = "scan", ttl = 90 }]`)
 	expectNoRemedy(t, w.Command(2, "realign"), "terraform_data.queue", "--indexes")
 }
+
+// Until the tokens are moved, the plan knows only the names that count the workers.
+func TestAnUnknownValueMayShowThatPositionsHaveOtherItems(t *testing.T) {
+	t.Parallel()
+	config := func(repetition, index, name, key string) string {
+		return fmt.Sprintf(`
+resource "terraform_data" "token" { %[1]s }
+resource "terraform_data" "worker" {
+  %[1]s
+  input = { name = "worker-${%[2]s}", script = base64encode("${%[3]s} ${terraform_data.token[%[4]s].id}") }
+}`, repetition, index, name, key)
+	}
+	counted := config("count = length(var.list)", "count.index", "var.list[count.index]", "count.index")
+	w := edited(t, counted, listOf("gpu batch edge"), listOf("batch edge spot"))
+	w.Edit(counted, config("for_each = { for i, name in var.list : name => i }", "each.value", "each.key", "each.key"))
+	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "0 moved blocks", "ambiguous whether terraform_data.worker[0]")
+}

@@ -49,7 +49,7 @@ var bystanderReasons = map[string]string{
 	"same_length":          "nothing shows whether its objects belong to the items of ",
 }
 
-const readInAnotherOrder = "something reads its objects in another order than that of its count, as through sort or keys"
+const readInAnotherOrder = "something may read its objects in another order than that of its count, as through sort, keys or slice"
 
 // doubtBystanders gives a reason to each list that stays, but may have to move with one that doesn't.
 func (ls lists) doubtBystanders(moving []*list) {
