@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/workflow"
 )
 
 // The exit codes.
@@ -62,7 +64,7 @@ folder, and passes it whatever follows "--". Only migrate changes any file.`,
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := execute(ctx, root)
 	if flushErr := out.Flush(); flushErr != nil {
 		if _, edits := cmd.Annotations[editsFiles]; edits {
 			root.PrintErrln("The report could not be printed:", flushErr)
@@ -93,4 +95,11 @@ func remark(cmd *cobra.Command, heading string, lines []string) {
 	if len(lines) > 0 {
 		cmd.PrintErrln(heading + "\n  " + strings.Join(lines, "\n  "))
 	}
+}
+
+// execute runs the command that the arguments name, and returns it.
+func execute(ctx context.Context, root *cobra.Command) (cmd *cobra.Command, err error) {
+	defer workflow.CatchFault(&err)
+	cmd = root
+	return root.ExecuteContextC(ctx)
 }

@@ -20,5 +20,6 @@
 //   - A lookup is list[count.index], or another way to write it.
 //   - A binding is how a group reads any other list without a position.
 //   - A factor is one of the two groups whose keys a product combines.
+//   - A fork is a choice between two lists, of which the states may only ever take one.
 //   - A place is where a position ends. A remark reports one that remains.
 package rewrite

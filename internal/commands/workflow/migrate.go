@@ -133,7 +133,8 @@ type migration struct {
 	result     MigrateResult
 }
 
-func (m *migration) steps(ctx context.Context) error {
+func (m *migration) steps(ctx context.Context) (err error) {
+	defer CatchFault(&err)
 	if err := m.readSource(ctx); err != nil {
 		return err
 	}

@@ -310,3 +310,19 @@ func TestMigrateJudgesTheTrial(t *testing.T) {
 		})
 	}
 }
+
+func TestMigrateRestoresEveryFileAfterAFaultOfItsOwn(t *testing.T) {
+	for _, step := range []string{"Installing", "plan 4 of 5"} {
+		f := migratable(t)
+		before, root := f.contents(), f.root()
+		root.Say = func(sentence string) {
+			if strings.Contains(sentence, step) {
+				panic("out of order")
+			}
+		}
+		r, err := workflow.Migrate(t.Context(), root, workflow.MigrateOptions{})
+		expectError(t, err, "this program has a fault")
+		expect(t, "restored", r.Restored, true)
+		expect(t, "the files", f.contents(), before)
+	}
+}

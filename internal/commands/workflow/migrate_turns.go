@@ -23,7 +23,8 @@ func (m *migration) each(ctx context.Context, step func(context.Context, *migrat
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(1, m.options.Plans))
 	for _, s := range m.states {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer CatchFault(&err)
 			// Terragrunt refills a unit's copy whenever it runs there, as it does for a dependency.
 			turn := m.turns.everything.RLocker()
 			if unit := s.folder.unit; unit != nil && (unit.HasDependencies || m.options.Workspaces) {

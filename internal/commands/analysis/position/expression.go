@@ -68,6 +68,9 @@ func (v *value) through(at hcl.Range, words ...string) *value {
 
 // evaluate returns the value of an expression, which always has an identity.
 func (e env) evaluate(expr hclsyntax.Expression) *value {
+	if result := e.chosen[expr]; result != nil {
+		return e.evaluate(result)
+	}
 	v := e.evaluateNode(expr)
 	if v.id == 0 {
 		v = v.named(e.fresh())

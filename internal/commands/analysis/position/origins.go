@@ -13,10 +13,10 @@ import (
 // lets the marks flow as positions do, in an analysis of its own.
 type Origins struct{ analysis *analysis }
 
-// TraceOrigins returns the origins below some root modules.
-func TraceOrigins(roots ...*source.Scope) Origins {
+// TraceOrigins returns the origins below some root modules, with some choices taken as made.
+func TraceOrigins(chosen Chosen, roots ...*source.Scope) Origins {
 	a := newAnalysis()
-	a.marks = map[*Start]mark{}
+	a.marks, a.chosen = map[*Start]mark{}, chosen
 	for _, root := range roots {
 		a.newScope(root, nil, nil)
 	}

@@ -15,9 +15,15 @@ func Analyze(root *source.Scope) *Model { return newAnalysis().model(root) }
 
 // AnalyzeWithConstants is [Analyze] for any number of roots, with the flows that start at
 // a [Constant] too.
-func AnalyzeWithConstants(roots ...*source.Scope) *Model {
+func AnalyzeWithConstants(roots ...*source.Scope) *Model { return AnalyzeChosen(nil, roots...) }
+
+// Chosen gives, for some expressions that choose between lists, the one that is taken to be chosen.
+type Chosen map[hclsyntax.Expression]hclsyntax.Expression
+
+// AnalyzeChosen is [AnalyzeWithConstants], with some choices taken as made.
+func AnalyzeChosen(chosen Chosen, roots ...*source.Scope) *Model {
 	a := newAnalysis()
-	a.followsConstants = true
+	a.followsConstants, a.chosen = true, chosen
 	return a.model(roots...)
 }
 
@@ -60,6 +66,7 @@ type analysis struct {
 	// noPositions holds the collections that are used as maps, and the keys that are used as names.
 	noPositions                 map[identity]bool
 	followsConstants, anyCaller bool
+	chosen                      Chosen
 	// marks is nil unless the analysis is for [Origins].
 	marks map[*Start]mark
 }

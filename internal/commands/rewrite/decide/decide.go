@@ -16,6 +16,26 @@ import (
 // Decide returns the decisions that fit all the given states. It is an error if a key
 // list has duplicates.
 func Decide(src *facts.Source, states []facts.State, selection Selection) (*Decisions, error) {
+	d, err := decideOn(src, states, selection)
+	if err != nil || len(d.Left) == 0 || selection.Shared {
+		return d, err
+	}
+	// A list that no state chooses need not hold a block back, but it stays a danger, and is reported.
+	narrowed, forks := src.Narrowed(states)
+	if narrowed == nil {
+		return d, nil
+	}
+	better, err := decideOn(narrowed, states, selection)
+	if err != nil || (len(better.Questions) == 0 && len(better.Rewritten) <= len(d.Rewritten)) {
+		return d, nil //nolint:nilerr // The first decisions stand, and they have no fault.
+	}
+	if len(better.Questions) == 0 {
+		better.remarkOnForks(forks)
+	}
+	return better, nil
+}
+
+func decideOn(src *facts.Source, states []facts.State, selection Selection) (*Decisions, error) {
 	var folders []*folder
 	for _, m := range src.Modules {
 		folders = append(folders, newFolder(m.In(states...), selection))
@@ -83,6 +103,7 @@ func newFolder(values facts.Values, selection Selection) *folder {
 	if f.isForAnyCaller() {
 		nameFormulas(f)
 	} else {
+		straightenLookups(f)
 		findLimits(f)
 		widenSlices(f)
 	}

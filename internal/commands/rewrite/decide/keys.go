@@ -62,7 +62,7 @@ func chooseKeys(f *folder, g *Group) {
 	case len(g.Conditions) == 0 && f.MayBeNull(g.List):
 		f.leaveGroup(g, "%s is null here, and no one condition switches off all the blocks that use it", name)
 	case g.Key == "" && len(f.AllItems(g.List)) == 0:
-		f.leaveGroup(g, "%s is empty here, and its type doesn't show a key. Name one with --key %s=KEY", name, first)
+		askKeyOfEmptyList(f, g)
 	case chosen == "" && danger(f, g, g.List, g.Key) != harmless:
 		askForSafeKey(f, g, lists)
 	case chosen == "" && holdsSettings(f, g, g.List):
@@ -154,8 +154,8 @@ func withoutKeyList(f *folder, g *Group) {
 		candidate := &Binding{Lookups: []*Lookup{l}, Target: groupNamedBy(f, l.Lookup)}
 		mayName := (l.Target == nil && flaw(f.Values, l.List, defaultKey(f.Values, l.List)) == "") ||
 			(l.Target != nil && candidate.Target != nil && candidate.Target != g && g.Count.Kind == facts.Number)
-		fits := !f.InAny(func(i *facts.Instance) bool { return f.size(i, g) == 0 || lengthOf(f, i, candidate) != f.size(i, g) })
-		if mayName && fits && l.Wraps && modulusOf(f, g, l) == nil && !f.isFlagged(slices.Concat(f.selection.Rotate, f.selection.Parallel), l.Lookup) {
+		misfits := func(i *facts.Instance) bool { return f.size(i, g) == 0 || lengthOf(f, i, candidate) != f.size(i, g) }
+		if mayName && !f.InAny(misfits) && l.Wraps && modulusOf(f, g, l) == nil && !f.isFlagged(slices.Concat(f.selection.Rotate, f.selection.Parallel), l.Lookup) {
 			askParallel(f, g, g.Users, l)
 			return
 		}

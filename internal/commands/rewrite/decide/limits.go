@@ -52,13 +52,18 @@ func matchingLength(f *folder, blocks []*Member) (facts.Count, bool) {
 		// A single instance belongs to no one item, and must not go with the first.
 		least = 2
 	}
-	lengths := slices.DeleteFunc(count.Lengths(f.Module.Module), func(length facts.Count) bool {
+	lengths := slices.DeleteFunc(count.Parts(f.Module.Module), func(length facts.Count) bool {
 		differs := func(i *facts.Instance) bool {
 			n, items := f.Number(i, count.Size), f.Number(i, length.Size)
 			return n > items || (n > 1 && n < items)
 		}
 		matches := func(i *facts.Instance) bool { return f.Number(i, count.Size) == max(least, f.Number(i, length.Size)) }
-		return flaw(f.Values, length.List, defaultKey(f.Values, length.List)) != "" || f.IsOther(length.List) || f.InAny(differs) || !f.InAny(matches)
+		// The count of another block has no list, and leaves the keys to that block's group.
+		givesKeys := length.Kind == facts.Formula
+		if length.Kind == facts.Length {
+			givesKeys = flaw(f.Values, length.List, defaultKey(f.Values, length.List)) == "" && !f.IsOther(length.List)
+		}
+		return !givesKeys || f.InAny(differs) || !f.InAny(matches)
 	})
 	if len(lengths) == 0 {
 		return count, false
@@ -77,6 +82,18 @@ func matchingLength(f *folder, blocks []*Member) (facts.Count, bool) {
 // isSingle reports whether a condition chooses a block's count, and chooses at most 1.
 func isSingle(f *folder, b *facts.Block) bool {
 	return b.Count.Kind == facts.Choice && !f.InAny(func(i *facts.Instance) bool { return f.Count(i, b) > 1 || !f.Value(i, b.CountExpr()).IsKnown() })
+}
+
+// straightenLookups takes a lookup for a direct one if its count never lets it wrap around.
+func straightenLookups(f *folder) {
+	for _, b := range f.remaining() {
+		for at, l := range b.lookups {
+			length := facts.Count{Identity: l.LengthIdentity(f.Module.Module)}
+			if b.Count.Kind == facts.Formula && l.Target == nil && l.Modulus == nil && b.Count.IsAtMost(f.Module.Module, length) {
+				b.lookups[at].Wraps = false
+			}
+		}
+	}
 }
 
 // widenSlices makes a lookup in slice(M, 0, length(L)) one in M, where that picks the same

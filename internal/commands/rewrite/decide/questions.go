@@ -97,6 +97,22 @@ func askKey(f *folder, g *Group) {
 	f.ask(g.Users, g.Users[0].CountExpr().Range(), text, answers...)
 }
 
+// askKeyOfEmptyList offers the attributes that the blocks read, since no item shows which is unique.
+func askKeyOfEmptyList(f *folder, g *Group) {
+	var answers []Answer
+	for _, l := range lookupsIn(f, g, g.List) {
+		answer := keyAnswer(g, l.Attribute, "")
+		if l.Attribute != "" && !l.Optional && !slices.Contains(answers, answer) && danger(f, g, g.List, l.Attribute) == harmless && flaw(f.Values, g.List, l.Attribute) == "" {
+			answers = append(answers, answer)
+		}
+	}
+	if len(answers) == 0 {
+		f.leaveGroup(g, "%s is empty here, and its type doesn't show a key. Name one with --key %s=KEY", f.Describe(g.List), g.Users[0].Address())
+		return
+	}
+	f.ask(g.Users, g.Users[0].CountExpr().Range(), f.Describe(g.List)+" is empty here, and its type doesn't show a key. Name an attribute that is unique.", answers...)
+}
+
 // askForSafeKey asks what to do about items that are no names. It quotes none of them.
 func askForSafeKey(f *folder, g *Group, lists []hclsyntax.Expression) {
 	name := f.Name(g.List)

@@ -190,6 +190,14 @@ func (d *Decisions) remarkOn(places []facts.Place, folders []*folder, selection 
 	}
 }
 
+// remarkOnForks reports the choices between lists that the decisions take as made.
+func (d *Decisions) remarkOnForks(forks []facts.Fork) {
+	for _, fork := range forks {
+		d.Remarks = append(d.Remarks, Verdict{fork.User.Address(), fork.Node.Range(),
+			"it is safe only with the list that is chosen here today. The other may shift, so take that out, or give it keys and an allocator"})
+	}
+}
+
 func remarkAt(p facts.Place) Verdict {
 	v := Verdict{Address: p.Address, At: p.At}
 	switch p.Kind {

@@ -98,7 +98,9 @@ func readChoice(m *source.Module, choice *hclsyntax.ConditionalExpr, whole Count
 		result, other, negated = other, result, true
 	}
 	if !isZero(m.Resolve(other)) {
-		whole.Kind = Choice
+		if !isLesserOfTwo(m, choice) {
+			whole.Kind = Choice
+		}
 		return whole
 	}
 	count := readCount(m, result, depth)
@@ -134,11 +136,16 @@ func LengthIdentity(m *source.Module, list hclsyntax.Expression) string {
 // Lengths returns the counts of the form length(L) that can be part of a count's size.
 // Those that are only tested are not among them.
 func (c Count) Lengths(m *source.Module) []Count {
+	return slices.DeleteFunc(c.Parts(m), func(part Count) bool { return part.Kind != Length })
+}
+
+// Parts is [Count.Lengths], and also has the counts of the blocks whose instances it counts.
+func (c Count) Parts(m *source.Module) []Count {
 	switch c.Kind {
 	case Length:
 		return []Count{c}
 	case Product:
-		return slices.Concat(c.Factors[0].Lengths(m), c.Factors[1].Lengths(m))
+		return slices.Concat(c.Factors[0].Parts(m), c.Factors[1].Parts(m))
 	}
 	return lengthsIn(m, c.Size, source.MaxDepth)
 }
@@ -149,9 +156,7 @@ func lengthsIn(m *source.Module, size hclsyntax.Expression, depth int) (lengths 
 	}
 	m.Contains(size, func(node hclsyntax.Node) bool {
 		if call, ok := node.(hclsyntax.Expression); ok && source.IsLength(node) {
-			if count := ReadCount(m, call); count.Kind == Length {
-				lengths = append(lengths, count)
-			}
+			lengths = append(lengths, ReadCount(m, call))
 		}
 		return false
 	})
@@ -183,8 +188,28 @@ func isAtMost(m *source.Module, size hclsyntax.Expression, length Count, depth i
 	}
 	resolved := m.Resolve(size)
 	if choice, ok := resolved.(*hclsyntax.ConditionalExpr); ok {
+		if isLesserOfTwo(m, choice) {
+			return within(choice.TrueResult) || within(choice.FalseResult)
+		}
 		return within(choice.TrueResult) && within(choice.FalseResult)
 	}
 	n, isLiteral := source.Integer(resolved)
 	return (isLiteral && n <= 1) || ReadCount(m, size).Identity == length.Identity || slices.ContainsFunc(source.Call(resolved, "min"), within)
+}
+
+// isLesserOfTwo reports whether a choice is min written out, as a > b ? b : a is.
+func isLesserOfTwo(m *source.Module, choice *hclsyntax.ConditionalExpr) bool {
+	test, ok := m.Resolve(choice.Condition).(*hclsyntax.BinaryOpExpr)
+	if !ok {
+		return false
+	}
+	lesser, greater := test.LHS, test.RHS
+	switch test.Op {
+	case hclsyntax.OpGreaterThan, hclsyntax.OpGreaterThanOrEqual:
+		lesser, greater = greater, lesser
+	case hclsyntax.OpLessThan, hclsyntax.OpLessThanOrEqual:
+	default:
+		return false
+	}
+	return m.Identity(choice.TrueResult) == m.Identity(lesser) && m.Identity(choice.FalseResult) == m.Identity(greater)
 }

@@ -126,6 +126,7 @@ func (r reader) describeLists(m *Module) {
 				b.obstruct(list.Range(), "%s is ephemeral, so no plan shows its items", m.Describe(list))
 			}
 		}
+		r.findForks(scopes, b)
 		for at, factor := range b.Count.Factors {
 			b.Count.Factors[at].Measures = slices.ContainsFunc(scopes, func(s *source.Scope) bool { return r.model.Shape(s, factor.Size).Measures })
 		}

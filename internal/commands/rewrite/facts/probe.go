@@ -41,14 +41,19 @@ func (s *Source) Probes(wanted func(*Block) bool) map[string][]byte {
 			}
 			for _, list := range b.lists() {
 				put(m.Dir, m.Identity(list), listProbe, m.Text(list.Range()))
-				// The trial edit needs the variables in which the items are written.
-				for _, h := range m.List(list).Holders {
-					if h != nil && h.Value == nil {
-						put(h.Module.Dir, "var."+h.Label, listProbe, "var."+h.Label)
-					}
-				}
+			}
+			// The trial edit needs the variables in which the items are written.
+			for _, input := range b.inputs {
+				put(input.Module.Dir, "var."+input.Label, listProbe, "var."+input.Label)
 			}
 		}
+	}
+	for _, fork := range s.forks {
+		format := numberProbe
+		if fork.Test == fork.Results[0] {
+			format = listProbe
+		}
+		put(fork.In.Dir, fork.In.Identity(fork.Test), format, fork.In.Text(fork.Test.Range()))
 	}
 	probes := map[string][]byte{}
 	for dir, expressions := range inputs {
@@ -86,7 +91,7 @@ func ProbeTargets(s *source.Scope, probes map[string][]byte) (targets []string) 
 // sizes returns the numbers that say how many instances a block has, and how many items it picks among.
 func (b *Block) sizes() []hclsyntax.Expression {
 	sizes := []hclsyntax.Expression{b.CountExpr(), b.Count.Size}
-	for _, length := range b.Count.Lengths(b.Module) {
+	for _, length := range b.Count.Parts(b.Module) {
 		sizes = append(sizes, length.Size)
 	}
 	for _, factor := range b.Count.Factors {

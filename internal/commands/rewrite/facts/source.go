@@ -19,6 +19,8 @@ type Source struct {
 	Modules []*Module
 	// Places lists the ends of all positions that shift, in installed modules too.
 	Places []Place
+
+	forks []Fork
 }
 
 // Module is one folder, however often it is called.
@@ -50,6 +52,9 @@ type Block struct {
 	Numbers []NumberUse
 	// Obstacles lists what rules out a rewrite, whatever the lists hold.
 	Obstacles []Obstacle
+
+	// inputs lists the root variables from which its lists may take their items.
+	inputs []Name
 }
 
 // CountExpr returns the block's count as it is written.
@@ -57,13 +62,14 @@ func (b *Block) CountExpr() hclsyntax.Expression { return source.Argument(b.Body
 
 // Read gathers the facts of a configuration.
 func Read(config *source.Config) *Source {
-	return read(config, position.AnalyzeWithConstants(config.Roots...))
+	return read(config, position.AnalyzeWithConstants(config.Roots...), position.TraceOrigins(nil, config.Roots...))
 }
 
 // ReadForAnyCaller is [Read] for modules whose other callers can't be seen. What the roots pass
 // shows nothing about a module's lists, but a position in it still counts as a place.
 func ReadForAnyCaller(config *source.Config) *Source {
-	src := read(config, position.AnalyzeForAnyCaller(config.Roots...))
+	src := read(config, position.AnalyzeForAnyCaller(config.Roots...), position.TraceOrigins(nil, config.Roots...))
+	src.forks = nil
 	src.findWaitingReads()
 	type end struct {
 		at   hcl.Range
@@ -83,8 +89,8 @@ func ReadForAnyCaller(config *source.Config) *Source {
 	return src
 }
 
-func read(config *source.Config, model *position.Model) *Source {
-	r := reader{&Source{Config: config}, model, position.TraceOrigins(config.Roots...), map[*source.Block]*Block{}}
+func read(config *source.Config, model *position.Model, origins position.Origins) *Source {
+	r := reader{&Source{Config: config}, model, origins, map[*source.Block]*Block{}}
 	for _, m := range config.Modules {
 		r.Modules = append(r.Modules, r.findCounted(m))
 	}

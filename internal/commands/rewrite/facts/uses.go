@@ -38,6 +38,8 @@ type Lookup struct {
 	// Path names the blocks, the argument and the object attributes that it is in, joined by
 	// dots. Argument is the last of those.
 	Path, Argument string
+	// Attribute is the attribute of the item that is read right after the lookup, if one is.
+	Attribute string
 	// Feeds lists the arguments that the item reaches.
 	Feeds []Feed
 	// Whole is true if it is all of an argument.
@@ -153,10 +155,26 @@ func (u use) lookup() *Lookup {
 		return nil
 	}
 	l.Node, l.List = parent, source.Unwrap(l.List)
+	_, reader := u.climb(parent, isWrapper)
+	l.Attribute = attributeReadBy(reader)
 	l.Wraps = l.Wraps || source.Call(parent, "element") != nil
 	l.Optional, l.Path, l.Whole = u.optional(), u.path(), source.Unwrap(u.argument.Expr) == parent
 	l.Argument = l.Path[strings.LastIndex(l.Path, ".")+1:]
 	return l
+}
+
+// attributeReadBy returns the name in x.name, x["name"] or lookup(x, "name"), or else "".
+func attributeReadBy(reader hclsyntax.Expression) (name string) {
+	if steps, ok := reader.(*hclsyntax.RelativeTraversalExpr); ok {
+		if index, isIndex := steps.Traversal[0].(hcl.TraverseIndex); isIndex && index.Key.Type() == cty.String {
+			return index.Key.AsString()
+		}
+		return source.StepName(steps.Traversal[0])
+	}
+	if arguments := source.Call(reader, "lookup"); len(arguments) > 1 {
+		name, _ = source.StringLiteral(arguments[1])
+	}
+	return name
 }
 
 // indexedBy returns the list in which a node looks up the given index, or nil.

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -53,4 +55,12 @@ func (r Reference) Attribute() string {
 func (m *Module) Target(steps hcl.Traversal) (*Block, hcl.Traversal) {
 	r := m.Reference(steps)
 	return r.Block, r.Rest
+}
+
+// StandsAlone reports whether an expression would mean the same anywhere in the module.
+func (m *Module) StandsAlone(expr hclsyntax.Expression) bool {
+	return !slices.ContainsFunc(expr.Variables(), func(steps hcl.Traversal) bool {
+		r := m.Reference(steps)
+		return r.Local == nil && r.Variable == nil && r.Block == nil
+	})
 }
