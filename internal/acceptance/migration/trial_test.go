@@ -106,13 +106,16 @@ resource "terraform_data" "groups" {
   count            = 2
   triggers_replace = count.index == 0 ? [] : reverse(var.network.zones)
 }
+locals { zone_names = [for zone in terraform_data.zone : zone.triggers_replace.own] }
+resource "terraform_data" "probe" { count = length(local.zone_names) }
+resource "terraform_data" "pairs" { input = formatlist("%s %s", var.network.zones, local.zone_names) }
 resource "terraform_data" "single" { count = length(var.single) }
 resource "terraform_data" "piece" { count = length(split(",", var.text)) }
 `)
 	w.Run("get")
 	w.Apply()
 	tftest.ExpectPhrases(t, w.Migrate(0),
-		"dropped an item from var.network.zones, keys(local.sites), local.nest.teams, tolist(local.roles) and module.default.var.names, and showed no position",
+		"dropped an item from var.network.zones, keys(local.sites), local.nest.teams, tolist(local.roles), local.zone_names and module.default.var.names, and showed no position",
 		"var.single: it has fewer than two items", `the items of split(",", var.text) are not written one by one in a variable or a local`)
 }
 

@@ -43,7 +43,7 @@ func (s *scope) repeatByCount(r *repetition, b *source.Block, count *value) {
 		r.order = count.size.order()
 		r.order.id, r.order.blocks = count.id, []*Block{block}
 		r.order.derived = slices.ContainsFunc(count.size.lengths, func(l length) bool { return l.isRearranged })
-		block.Count = &Count{order: r.order, behind: func() []order { return s.ordersBehind(count) }}
+		block.Count = &Count{order: r.order, behind: s.behind(count)}
 		for _, measured := range count.size.lengths {
 			block.Count.Cause, block.Count.lists = Measures, union(block.Count.lists, []identity{measured.id})
 			if measured.id == count.id {

@@ -90,6 +90,6 @@ func (c call) startIn(k StartKind, items *value, argument int) *value {
 }
 
 func (c call) startAt(k StartKind, items *value, at hcl.Range) *value {
-	start := &Start{Kind: k, List: c.source.Excerpt(at), order: items.ordering()}
+	start := &Start{Kind: k, List: c.source.Excerpt(at), order: items.ordering(), behind: c.behind(items)}
 	return c.begin(start, at, "starts in "+c.Name+", as a position in "+start.List)
 }

@@ -23,7 +23,7 @@ func (c call) numbers() *value {
 	if fromZero {
 		o.id, o.single = c.values[last].id, c.values[last].size.atMostOne
 	}
-	start := &Start{Kind: Range, List: c.source.Excerpt(c.Range()), order: o}
+	start := &Start{Kind: Range, List: c.source.Excerpt(c.Range()), order: o, behind: c.behind(anything.madeOf(c.values...))}
 	if lengths := c.size().lengths; len(lengths) == 1 {
 		start.List = lengths[0].list
 	}

@@ -2,6 +2,7 @@ package position
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
@@ -60,6 +61,11 @@ func (a *analysis) ordersBehind(items *value) []order {
 	w := ingredientWalk{analysis: a, seen: map[walked]bool{}, orders: []order{items.ordering()}, endsInText: items.isPieces}
 	w.ingredientsOf(items)
 	return w.orders
+}
+
+// behind is [analysis.ordersBehind] for later, since few lists are ever asked about.
+func (a *analysis) behind(items *value) func() []order {
+	return sync.OnceValue(func() []order { return a.ordersBehind(items) })
 }
 
 // ingredientWalk gathers the orders behind one list.

@@ -19,7 +19,7 @@ func (s *Start) Orders() []Order {
 		return s.Block.Count.Orders()
 	}
 	if s.behind != nil {
-		return withSources(s.behind()...)
+		return withSources(append(slices.Clip(s.behind()), s.order)...)
 	}
 	return withSources(s.order)
 }

@@ -17,7 +17,7 @@ func (e env) iterate(items *value, expr hclsyntax.Expression, name string) (key,
 	if name != "" && !items.order.single && (items.kind == list || items.mayBeAnything()) {
 		start := &Start{
 			Kind: LoopIndex, List: e.source.Excerpt(expr.Range()), MayBeKey: items.kind != list,
-			order: items.ordering(), items: items.id, key: e.freshKey(),
+			order: items.ordering(), items: items.id, key: e.freshKey(), behind: e.behind(items),
 		}
 		key = e.begin(start, expr.Range(), "starts as "+name+" in a loop over "+start.List).named(start.key).dependingOn(items.keys.and(items.whole))
 	}

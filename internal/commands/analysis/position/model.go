@@ -93,7 +93,7 @@ type Start struct {
 	order order
 	// items is the identity of the list, and key that of the position.
 	items, key identity
-	// behind is set for a [Constant]. It returns the orders of all that went into the list.
+	// behind returns the orders of all that went into the list. It is nil if the position is in none.
 	behind func() []order
 }
 

@@ -44,7 +44,7 @@ func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
 	if k, isPlace := e.storedPosition(items, key, wraps); isPlace && (k != Constant || e.followsConstants) {
 		start := &Start{Kind: k, List: e.source.Excerpt(at), order: order{fixed: true}}
 		if k == Constant {
-			start.behind = func() []order { return e.ordersBehind(items) }
+			start.behind = e.behind(items)
 		}
 		number := e.begin(start, at, "starts as a fixed or stored number")
 		item = item.dependingOn(e.pick(number.all, items, at, false))

@@ -56,7 +56,7 @@ func chooseKeys(f *folder, g *Group) {
 	case f.List(g.List).Positional:
 		f.leaveGroup(g, "%s", flaw)
 	case flaw != "" && chosen == "":
-		f.leaveGroup(g, "%s. If its items do make lasting keys, pass --key %s=%s", flaw, first, cmp.Or(g.Key, "KEY"))
+		f.leaveGroup(g, "%s. If you can always create an item before it joins the list, pass --key '%s=%s'", flaw, first, cmp.Or(g.Key, "KEY"))
 	case chosen == "" && holdsIDs(f, g):
 		f.leaveGroup(g, "callers may fill %s from new resources, which for_each refuses. If they never do, pass --key %s=%s", name, first, g.Key)
 	case len(g.Conditions) == 0 && f.MayBeNull(g.List):

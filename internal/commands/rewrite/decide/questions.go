@@ -87,7 +87,7 @@ func askKey(f *folder, g *Group) {
 	if len(unique) == 0 {
 		for _, part := range partsOf(f.AllItems(g.List)[0]) {
 			if flaw := flaw(f.Values, g.List, part); flaw != "" {
-				f.leaveGroup(g, "%s. If some part of them does make lasting keys, pass --key %s=KEY", flaw, g.Users[0].Address())
+				f.leaveGroup(g, "%s. If some part of them is known in the plan, pass --key %s=KEY", flaw, g.Users[0].Address())
 				return
 			}
 		}

@@ -134,6 +134,12 @@ func (d *Decisions) remarkOnGroup(f *folder, g *Group) {
 			}
 		}
 	}
+	if g.Form == Keyed && len(g.Members) > 0 {
+		if flaw := flaw(f.Values, g.List, g.Key); flaw != "" {
+			b := g.Members[0]
+			remark(b, Verdict{b.Address(), b.CountExpr().Range(), flaw + ". Create each new item first, as with -target"})
+		}
+	}
 	for _, b := range g.Bindings {
 		if b.Kind != ByNumber || f.IsOther(b.List()) || f.List(b.List()).Fixed {
 			continue

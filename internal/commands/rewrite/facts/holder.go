@@ -14,8 +14,9 @@ import (
 type Holder struct {
 	Name
 	// Path leads to the list through the attributes of the named value.
-	Path []string
-	Kind position.Kind
+	Path  []string
+	Kind  position.Kind
+	Order position.Order
 	// Value is the expression that defines the name, which is in ValueIn. A variable of the root has none.
 	Value   hclsyntax.Expression
 	ValueIn *source.Module
@@ -51,7 +52,7 @@ func (r reader) holder(s *source.Scope, expr hclsyntax.Expression, order positio
 func (r reader) holderOf(s *source.Scope, expr *hclsyntax.ScopeTraversalExpr, shape position.Shape, depth int) *Holder {
 	reference := s.Reference(expr.Traversal)
 	name, named := nameOf(s, reference)
-	h, in := &Holder{Name: name, Kind: shape.Kind}, s
+	h, in := &Holder{Name: name, Kind: shape.Kind, Order: shape.Order}, s
 	for _, step := range reference.Rest {
 		h.Path = append(h.Path, source.StepName(step))
 	}

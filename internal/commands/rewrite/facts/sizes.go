@@ -57,11 +57,26 @@ func (r reader) findSizes() {
 				counter = nil
 				return false
 			}
-			if source.IsLength(node) || (source.NameIn(node, "var") != "" && slices.Contains(counts[in.Module], in.Text(expr.Range()))) {
-				p := placeIn(b, Size, expr.Range())
-				p.Loose, p.Counter, p.From = true, counter, []position.Order{r.model.Shape(in, expr).Order}
+			add := func(size hclsyntax.Expression) {
+				p := placeIn(b, Size, size.Range())
+				p.Loose, p.Counter, p.From = true, counter, []position.Order{r.model.Shape(in, size).Order}
 				r.Places = append(r.Places, p)
+			}
+			isCount := func(node hclsyntax.Node) bool {
+				return source.NameIn(node, "var") != "" && slices.Contains(counts[in.Module], in.Text(node.Range()))
+			}
+			if source.IsLength(node) || isCount(node) {
+				add(expr)
 				return false
+			}
+			// The model follows the range of a length, but takes that of a plain number to be fixed.
+			for _, end := range source.Call(node, "range") {
+				in.Contains(end, func(node hclsyntax.Node) bool {
+					if size, ok := node.(hclsyntax.Expression); ok && isCount(node) {
+						add(size)
+					}
+					return false
+				})
 			}
 			for _, part := range partsThatAreNoValues(expr) {
 				handled[part] = true

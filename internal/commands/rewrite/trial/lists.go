@@ -52,8 +52,13 @@ func chooseLists(decisions *decide.Decisions, state facts.State) (lists []List, 
 			b.untried = cmp.Or(b.untried, "one of several parallel lists is made from it")
 		}
 		for _, h := range b.holders {
-			// A list that is made from another of its bundle follows by itself.
-			if b.untried == "" && !slices.ContainsFunc(b.holders, h.isMadeFrom) {
+			// A list follows by itself if it is made from another of its bundle, or item by item from any that is tried.
+			leads := func(other *bundle) bool {
+				return other.untried == "" && slices.ContainsFunc(other.holders, func(first holder) bool {
+					return h.isMadeFrom(first) && (other == b || first.Order == h.Order)
+				})
+			}
+			if b.untried == "" && !slices.ContainsFunc(bundles, leads) {
 				holders = append(holders, h)
 			}
 		}
