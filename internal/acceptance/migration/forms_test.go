@@ -245,3 +245,24 @@ resource "terraform_data" "account" {
 		})
 	}
 }
+
+// As a pool, the ids would fail the apply that replaces a user.
+func TestAnotherModulesInstancesAreNoPool(t *testing.T) {
+	tftest.Needs(t, toolchain.Functions)
+	t.Parallel()
+	w := tftest.Empty(t)
+	w.Write("users/main.tf", users+`output "ids" { value = terraform_data.user[*].id }`)
+	w.Config(`variable "names" { default = ["ada", "grace"] }
+module "users" {
+  source = "./users"
+  names  = concat(var.names, ["audit"])
+}
+resource "terraform_data" "login" {
+  count            = length(var.names)
+  triggers_replace = [var.names[count.index], module.users.ids[count.index]]
+}
+`)
+	w.Run("get")
+	w.Apply()
+	expectUnchanged(t, w, func() { tftest.ExpectPhrases(t, w.Migrate(2), "module.users.ids has spare items", "no pool") })
+}

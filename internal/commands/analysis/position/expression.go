@@ -1,6 +1,7 @@
 package position
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,10 +73,18 @@ func (e env) evaluate(expr hclsyntax.Expression) *value {
 		return e.evaluate(result)
 	}
 	v := e.evaluateNode(expr)
-	if v.id == 0 {
-		v = v.named(e.fresh())
+	switch {
+	case v.id != 0:
+		return v
+	case e.marks != nil && e.readsBoundName(expr):
+		return v.named(e.freshKey())
 	}
-	return v
+	return v.named(e.fresh())
+}
+
+// readsBoundName reports whether an expression reads count, each or the variable of a loop around it.
+func (e env) readsBoundName(expr hclsyntax.Expression) bool {
+	return e.bound != nil && slices.ContainsFunc(expr.Variables(), func(steps hcl.Traversal) bool { return e.lookup(steps.RootName()) != nil })
 }
 
 func (e env) evaluateNode(expr hclsyntax.Expression) *value {

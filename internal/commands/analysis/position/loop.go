@@ -54,7 +54,22 @@ func (e env) loop(expr *hclsyntax.ForExpr) *value {
 			result.order.id = e.of(filter, items.id, 0)
 		}
 	}
-	return e.markPooled(result.madeOf(items))
+	return e.markPooled(result.madeOf(items, instancesPickedIn(v)))
+}
+
+// instancesPickedIn stands for the blocks from which a loop's value picks by another position than a
+// count.index. The loop's result then holds something of all their instances.
+func instancesPickedIn(v *value) *value {
+	var blocks []*Block
+	for _, t := range v.all {
+		if t.picked != nil && t.start.Block == nil && t.start.Kind != Stored {
+			blocks = union(blocks, t.picked.Blocks)
+		}
+	}
+	if blocks == nil {
+		return nothing
+	}
+	return opaque(list, nil).inOrder(order{blocks: blocks})
 }
 
 // mapOf returns the map that a loop makes of some items. inLoop holds the positions in the

@@ -87,8 +87,7 @@ func (a *analysis) markPooled(items *value) *value {
 
 // markPicked marks what each item picks for itself, if that comes out of a pooled collection.
 func (a *analysis) markPicked(item, items, key *value) *value {
-	fromCount := func(t trace) bool { return t.start.Block != nil }
-	if a.marks == nil || (!a.perItem[key.id] && !a.perItem[items.id] && !slices.ContainsFunc(items.whole, fromCount)) {
+	if a.marks == nil || (!a.perItem[key.id] && !a.perItem[items.id]) {
 		return item
 	}
 	for _, b := range a.markedBy(item.whole, pooled) {
@@ -97,17 +96,18 @@ func (a *analysis) markPicked(item, items, key *value) *value {
 	return item
 }
 
-// markPutOff marks the results of a repeated data source with each resource that it waits for.
-// Terraform goes by blocks there, so all of its instances wait for any one of the resource's.
+// markPutOff marks the results of a data source with each resource that it waits for. Terraform goes
+// by blocks there, so all instances of a repeated one wait for any one of the resource's.
 func (s *scope) markPutOff(instance *value, b *source.Block) *value {
+	kind := spread
 	if !s.isRepeated(b) {
-		return instance
+		kind, instance = pooled, s.markPooled(instance.madeOf(instance)).with(func(v *value) { v.ingredients = nil })
 	}
 	for _, wait := range s.source.Waits(b) {
 		// Within a module, it waits only for the resources of its own instance of that module.
-		isApart := wait.In == s.source && !s.repetition(b).isSeveral()
+		isApart := kind == spread && wait.In == s.source && !s.repetition(b).isSeveral()
 		if wait.Block.Type == "resource" && !isApart {
-			instance = s.marked(instance, mark{kind: spread, block: wait.Block, read: b})
+			instance = s.marked(instance, mark{kind: kind, block: wait.Block, read: b})
 		}
 	}
 	return instance

@@ -29,6 +29,7 @@ func keepAgreement(folders []*folder, places []facts.Place) {
 		}
 		for _, g := range f.decided.Groups {
 			checkFamily(f, g, folders)
+			checkTwinSlots(f, g, folders)
 		}
 		nodes := slices.SortedFunc(maps.Keys(f.decided.Uses), func(a, b hclsyntax.Expression) int {
 			return cmp.Compare(a.Range().Start.Byte, b.Range().Start.Byte)
@@ -104,6 +105,49 @@ func checkFamily(f *folder, g *Group, folders []*folder) {
 			}
 		}
 	}
+}
+
+// checkTwinSlots leaves the blocks that take slots if a list that is made from the same one takes slots of
+// its own, and the two number their common items in step today. Two allocators would not keep that up.
+func checkTwinSlots(f *folder, g *Group, folders []*folder) {
+	for _, other := range folders {
+		for _, twin := range other.decided.Groups {
+			if g.Form != Keyed || twin.Form != Keyed || f.List(g.List).SameOrder(other.List(twin.List)) || !f.List(g.List).Related(other.List(twin.List)) {
+				continue
+			}
+			users, theirs := slotUsers(f, g), slotUsers(other, twin)
+			if len(users) == 0 || len(theirs) == 0 || !numberInStep(g.Keys[f.Instances[0]], twin.Keys[other.Instances[0]]) {
+				continue
+			}
+			for _, b := range users {
+				f.leave(b, b.CountExpr().Range(), "its number may have to agree with the one that %s works out from %s, and two allocators would part them",
+					theirs[0].Address(), other.Describe(twin.List))
+			}
+		}
+	}
+}
+
+// slotUsers returns the members of a group that take a number from an allocator.
+func slotUsers(f *folder, g *Group) []*Member {
+	takesSlot := map[*Member]bool{}
+	for _, use := range f.decided.Uses {
+		takesSlot[use.In] = takesSlot[use.In] || use.Kind == Slot
+	}
+	return slices.DeleteFunc(slices.Clone(g.Members), func(b *Member) bool { return !takesSlot[b] })
+}
+
+// numberInStep reports whether two lists differ, and their common keys stand the same distance apart in both.
+func numberInStep(keys, others []string) bool {
+	places, distances := make(map[string]int, len(others)), map[int]bool{}
+	for at, key := range others {
+		places[key] = at
+	}
+	for at, key := range keys {
+		if place, isCommon := places[key]; isCommon {
+			distances[place-at] = true
+		}
+	}
+	return len(distances) == 1 && !slices.Equal(keys, others)
 }
 
 // checkPickers leaves a block if another place still picks from it by position. Under count,

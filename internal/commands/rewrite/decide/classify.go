@@ -156,6 +156,8 @@ func (r reading) settleByItems() bool {
 		// It is parallel, and has spare items somewhere. Unless the user says so, a list that could
 		// be a pool is taken for one, which is safe whichever it is.
 		r.Kind = AtPosition
+	case !r.rotate && r.lengths.unequal && r.Direct && r.Target == nil && len(r.list.Shifting) > 0 && r.g.Form == Keyed:
+		r.leave("%[1]s has spare items, but they come from " + r.list.Shifting[0].Address() + ", whose objects are no pool. Pass it the keys of those objects")
 	case r.rotate || r.lengths.unequal:
 		deal(r.f, r.g, r.Binding, r.rotate || r.lengths.shorter)
 	default:
@@ -182,7 +184,7 @@ func (r reading) settleOneForEach() {
 	case g.Form != Keyed:
 		r.leave("%s has one item for each of its instances, but can't give them their keys")
 	case (r.lengths.compared || f.isForAnyCaller()) && !r.goesWithKeys():
-		r.leave("%s and " + escapePercent(f.Describe(g.List)) + " are sorted, filtered or cut each by itself, so an edit to both would pair other items")
+		r.leave("%s and " + escapePercent(f.Describe(g.List)) + " are sorted, filtered, cut or chosen each by itself, so an edit to both would pair other items")
 	case f.isForAnyCaller():
 		r.Kind = AtPosition
 	case r.MayBeEmpty || !f.Implies(g.Conditions, r.Conditions) || (g.Limit != nil) != r.Sliced || r.Modulus != nil ||

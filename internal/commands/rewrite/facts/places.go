@@ -74,7 +74,15 @@ func (p Place) IsIgnored() bool {
 }
 
 func (r reader) findPlaces() {
-	matters := r.model.BlocksThatMatter()
+	matters, pickedFor := r.model.BlocksThatMatter(), map[*position.Block][]*source.Block{}
+	for _, flow := range r.model.Flows {
+		// A loop may pick each item's own instance, and a counted block then read the result by position.
+		if flow.End.Kind == position.Pick && flow.Start.Block == nil && flow.Start.Kind != position.Stored {
+			for _, picked := range flow.End.Picked.Blocks {
+				pickedFor[flow.End.Block] = append(pickedFor[flow.End.Block], picked.Source)
+			}
+		}
+	}
 	for _, b := range r.model.Blocks {
 		if counted := r.blocks[b.Source]; counted != nil && matters[b] {
 			counted.Matters = true
@@ -83,7 +91,7 @@ func (r reader) findPlaces() {
 			p := placeIn(b, Counted, b.Source.DefRange())
 			p.Counter, p.From = b.Source, b.Count.Orders()
 			if counted := r.blocks[b.Source]; counted != nil {
-				p.PickedBlocks = r.blocksBehind(counted)
+				p.PickedBlocks = append(r.blocksBehind(counted), pickedFor[b]...)
 			}
 			r.Places = append(r.Places, p)
 		}

@@ -52,7 +52,7 @@ func editArgument(w *writer, argument *hclsyntax.Attribute, within []*hclsyntax.
 // before the "=", blank lines keep the arguments around it from being realigned.
 func editCount(w *writer, b *decide.Member, count *hclsyntax.Attribute) []source.Edit {
 	width := count.EqualsRange.Start.Byte - count.NameRange.Start.Byte - 1
-	edits := []source.Edit{source.Replace(count.SrcRange, fmt.Sprintf("%-*s = %s", width, "for_each", afterCounted(w, b, forEach(w, b))))}
+	edits := []source.Edit{source.Replace(count.SrcRange, fmt.Sprintf("%-*s = %s", width, "for_each", afterCounted(b, forEach(w, b))))}
 	if width >= len("for_each") {
 		return edits
 	}

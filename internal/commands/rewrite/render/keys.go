@@ -126,7 +126,7 @@ func forEach(w *writer, b *decide.Member) string {
 
 // afterCounted returns a for_each that still refers to the blocks which only the count referred to.
 // The test always holds, and is there so that the member goes on waiting for them.
-func afterCounted(w *writer, b *decide.Member, items string) string {
+func afterCounted(b *decide.Member, items string) string {
 	var tests []string
 	for _, counted := range b.CountedOnly() {
 		tests = append(tests, "length("+counted.Name+") > 0")

@@ -51,16 +51,11 @@ func chooseLists(decisions *decide.Decisions, state facts.State) (lists []List, 
 		if slices.ContainsFunc(bundles, func(other *bundle) bool { return other != b && upsets(b, other) }) {
 			b.untried = cmp.Or(b.untried, "one of several parallel lists is made from it")
 		}
-		for _, h := range b.holders {
-			// A list follows by itself if it is made from another of its bundle, or item by item from any that is tried.
-			leads := func(other *bundle) bool {
-				return other.untried == "" && slices.ContainsFunc(other.holders, func(first holder) bool {
-					return h.isMadeFrom(first) && (other == b || first.Order == h.Order)
-				})
-			}
-			if b.untried == "" && !slices.ContainsFunc(bundles, leads) {
-				holders = append(holders, h)
-			}
+	}
+	edited := slices.DeleteFunc(slices.Clone(bundles), func(b *bundle) bool { return b.untried != "" })
+	for _, b := range bundles {
+		if b.untried == "" {
+			holders = append(holders, b.ownHolders(edited)...)
 		}
 		for _, name := range b.names {
 			// A module's list counts as tried if it is in any call of the module.
@@ -72,6 +67,26 @@ func chooseLists(decisions *decide.Decisions, state facts.State) (lists []List, 
 		}
 	}
 	return lists, holders
+}
+
+// ownHolders returns those of the bundle's holders that the trial edits. One that is made from another
+// follows by itself. If the whole bundle does, and not item by item, it may lose none, and counts as untried.
+func (b *bundle) ownHolders(edited []*bundle) (own []holder) {
+	isSureToShrink := false
+	for _, h := range b.holders {
+		var sources []holder
+		for _, other := range edited {
+			sources = append(sources, slices.DeleteFunc(slices.Clone(other.holders), func(first holder) bool { return !h.isMadeFrom(first) })...)
+		}
+		if len(sources) == 0 {
+			own = append(own, h)
+		}
+		isSureToShrink = isSureToShrink || len(sources) == 0 || slices.ContainsFunc(sources, func(first holder) bool { return first.Order == h.Order })
+	}
+	if !isSureToShrink {
+		b.untried = "it is made from another list, and only that one is edited"
+	}
+	return own
 }
 
 // bundlesOf returns a group's bundle in each call of its module.
