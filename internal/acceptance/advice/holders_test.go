@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/workdir"
 )
 
 // Only the names that count the machines are the same, and what holds them shows that the list was reordered.
@@ -88,4 +89,86 @@ resource "terraform_data" "worker" {
 	w := edited(t, counted, listOf("gpu batch edge"), listOf("batch edge spot"))
 	w.Edit(counted, config("for_each = { for i, name in var.list : name => i }", "each.value", "each.key", "each.key"))
 	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "0 moved blocks", "ambiguous whether terraform_data.worker[0]")
+}
+
+// Each module gets the size that the other had.
+func TestTheNamesOfCallsOutweighEqualValues(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "module \"orders\" {\nsource = \"./m\"\nsize = 16\n}\nmodule \"billing\" {\nsource = \"./m\"\nsize = 24\n}")
+	w.Write("m/main.tf", "variable \"size\" {}\nresource \"standin_object\" \"db\" { size = var.size }")
+	w.Run("get")
+	w.Apply()
+	w.Config("module \"db\" {\nsource = \"./m\"\nfor_each = { orders = 24, billing = 32 }\nsize = each.value\n}")
+	w.Run("get")
+	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "0 moved blocks",
+		`whether module.billing.standin_object.db becomes module.db["billing"].standin_object.db`,
+		`whether module.orders.standin_object.db becomes module.db["orders"].standin_object.db`)
+}
+
+// The last disk goes, and the one before it grows to that size.
+func TestKeysThatHoldObjectsOutweighEqualValues(t *testing.T) {
+	t.Parallel()
+	const (
+		counted = "count = length(var.list)\ninput = { size = var.list[count.index].size }"
+		byIndex = "{ for i, disk in var.list : disk.id => terraform_data.disk[i].id }"
+	)
+	for name, holder := range map[string]string{
+		"an output":  `output "ids" { value = local.ids }`,
+		"a resource": "resource \"terraform_data\" \"backup\" {\nfor_each = toset(var.list[*].id)\ninput = local.ids[each.key]\n}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, fmt.Sprintf("resource \"terraform_data\" \"disk\" {\n%s\n}\nlocals { ids = %s }\n%s", counted, byIndex, holder),
+				`[{ id = "tmp", size = 20 }, { id = "logs", size = 50 }, { id = "data", size = 100 }]`, `[{ id = "tmp", size = 20 }, { id = "logs", size = 100 }]`)
+			expectNoRemedy(t, w.Command(2, "realign"), "keys that say otherwise", "terraform_data.disk=0,1")
+
+			w.Edit(counted, "for_each = { for disk in var.list : disk.id => disk }\ninput = { size = each.value.size }")
+			w.Edit(byIndex, "{ for id, disk in terraform_data.disk : id => disk.id }")
+			tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, `whether terraform_data.disk[1] becomes terraform_data.disk["logs"]`)
+		})
+	}
+}
+
+func TestAKeyThatIsOnlyPartOfAnOldItemsName(t *testing.T) {
+	t.Parallel()
+	config := func(repetition, name, key string) string {
+		return fmt.Sprintf(`
+resource "terraform_data" "suffix" { %[1]s }
+resource "terraform_data" "bucket" {
+  %[1]s
+  input = { name = "${%[2]s}-${terraform_data.suffix[%[3]s].id}" }
+}`, repetition, name, key)
+	}
+	counted := config("count = length(var.list)", "var.list[count.index]", "count.index")
+	w := edited(t, counted, listOf("acme-eu bolt"), listOf("acme bolt"))
+	w.Edit(counted, config("for_each = toset(var.list)", "each.key", "each.key"))
+	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "2 moved blocks", "ambiguous whether terraform_data.bucket[0]")
+}
+
+func TestARepairGoesAheadUnderAGuardThatStopsTheShift(t *testing.T) {
+	t.Parallel()
+	const guard = `
+resource "keyed_guard" "volumes" {
+  ids       = zipmap(var.list, module.disks.ids)
+  removable = ["bb"]
+}`
+	w := newWorkspace(t, workdir.RequiredProviders+inModule("disks")+guard)
+	w.Write("m/main.tf", "variable \"list\" {}\noutput \"ids\" { value = standin_object.volume[*].id }\n"+volumes)
+	w.Run("get")
+	w.Set("list", listOf("aa bb cc"))
+	w.Apply()
+	before := owners(t, w, "aa bb cc", "volume")
+	w.Set("list", listOf("aa cc"))
+	w.Fails("plan", "keyed_guard.volumes")
+
+	renamed := w.Fork(t)
+	renamed.Edit("disks", "disks_2")
+	renamed.Run("get")
+	renamed.Write("moved.tf", renamed.Command(0, "moved").Stdout)
+	w.Shell(w.Command(0, "realign").Stdout)
+	for _, repaired := range []*tftest.Workspace{w, renamed} {
+		if changed := changedOwners(t, repaired, before, "aa cc", "volume"); len(changed) > 0 {
+			t.Errorf("these have another object: %v", changed)
+		}
+	}
 }

@@ -23,13 +23,19 @@ func (m *matching) doubts() []group {
 		}
 		found = append(found, group{old: sources, targets: targets})
 	}
+	unsettled := slices.DeleteFunc(slices.Clone(m.pools), func(p *pool) bool {
+		return !p.final() || !slices.ContainsFunc(p.sources, func(s *plan.Instance) bool { return !m.paired(s) })
+	})
+	// A title makes the best guess, so it comes first.
+	for _, p := range unsettled {
+		for _, s := range slices.DeleteFunc(slices.Clone(p.sources), m.paired) {
+			add([]*plan.Instance{s}, m.keyedByTitle(p, s))
+		}
+	}
 	for _, g := range m.ambiguities() {
 		add(g.old, g.targets)
 	}
-	for _, p := range m.pools {
-		if !p.final() || !slices.ContainsFunc(p.sources, func(s *plan.Instance) bool { return !m.paired(s) }) {
-			continue
-		}
+	for _, p := range unsettled {
 		compared := m.alike(p)
 		add(p.sources, slices.DeleteFunc(slices.Clone(p.targets), func(t *plan.Instance) bool { return len(compared[t]) > 0 }))
 		m.eachLeftBehind(p, add)

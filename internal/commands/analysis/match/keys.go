@@ -1,6 +1,7 @@
 package match
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -82,6 +83,8 @@ func (m *matching) byKeyInOldName(p *pool) {
 			targets[at] = append(targets[at], t)
 		}
 	}
+	// The names of one block have the same number of words around the key. More are part of another key.
+	around, fewest := map[*plan.Instance]int{}, map[*plan.Block]int{}
 	candidates := map[*plan.Instance][]*plan.Instance{}
 	for _, s := range p.sources {
 		found := map[*plan.Instance]bool{}
@@ -92,7 +95,7 @@ func (m *matching) byKeyInOldName(p *pool) {
 			for phrase := range phrases(l.Value) {
 				for _, t := range targets[place{m.scope(p, s), phrase}] {
 					if !t.After.Knows(l.Column) && t.Block.Sets(l.Column) && p.fits(s, t) {
-						found[t] = true
+						found[t], around[s] = true, len(wordsOf(l.Value))-len(wordsOf(phrase))
 					}
 				}
 			}
@@ -100,7 +103,13 @@ func (m *matching) byKeyInOldName(p *pool) {
 		for t := range found {
 			claim(candidates, s, t, len(found))
 		}
+		if least, seen := fewest[s.Block]; len(found) == 1 && (!seen || around[s] < least) {
+			fewest[s.Block] = around[s]
+		}
 	}
+	maps.DeleteFunc(candidates, func(_ *plan.Instance, sources []*plan.Instance) bool {
+		return around[sources[0]] > fewest[sources[0].Block]
+	})
 	m.pairSoleCandidates(p, candidates)
 }
 

@@ -33,9 +33,9 @@ type matching struct {
 	// renames is old key → new key, as the keyed resources declare it.
 	renames        map[string]string
 	changedOutputs func() []plan.Output
-	// outputKeys gives the keys that lead to each text in the old outputs.
-	outputKeys map[string][]string
-	oldCounts  map[*plan.Block]int
+	// outputTitles gives the names and keys that lead to each text in the old outputs.
+	outputTitles map[string][]string
+	oldCounts    map[*plan.Block]int
 	// rule names the rule that is being tried.
 	rule       string
 	knownFates *fates

@@ -25,6 +25,8 @@ type pool struct {
 	alikeWith int
 	// named remembers the columns in which its sources have names.
 	named map[*plan.Column]bool
+	// titles remembers the answer of [matching.titlesIn].
+	titles [2]titleIndex
 	// nameCounts counts the objects with which a source may share its name.
 	nameCounts map[plan.Leaf]int
 }

@@ -69,7 +69,7 @@ func (m *matching) byPosition(p *pool) {
 		if c.support != samePositions || !keysAgree || mayHideItsItem(c) {
 			continue
 		}
-		if !m.fates().contradict(c.source, c.target) && !m.disputed(c) && !m.isHeldForAnother(c.source, c.target) {
+		if !m.fates().contradict(c.source, c.target) && !m.disputed(c) {
 			m.pair(p, c.source, c.target)
 		}
 	}
@@ -119,7 +119,7 @@ func (m *matching) byOwnValues(p *pool) {
 		return view{t.Block, slices.Concat(t.After.Unknown, positional[t.Block])}, len(positional[t.Block]) > 0
 	})
 	for _, s := range p.sources {
-		if t := gs.sole(s); t != nil && m.parentsDecided(s) && !m.fates().contradict(s, t) {
+		if t := gs.sole(s); t != nil && m.parentsDecided(s) && !m.fates().contradict(s, t) && !m.titlesDisagree(p, s, t) {
 			m.pair(p, s, t)
 		}
 	}

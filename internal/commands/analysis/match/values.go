@@ -32,7 +32,7 @@ func (m *matching) candidates(p *pool, ready func(*plan.Instance) bool) (found [
 	gs, supports := m.alike(p), map[[2]*plan.Block]support{}
 	for _, s := range p.sources {
 		t := gs.sole(s)
-		if t == nil || !ready(s) || (p.renamed && !setsSomething(t)) || onlyConstantsAgree(p, s, t) {
+		if t == nil || !ready(s) || (p.renamed && !setsSomething(t)) || onlyConstantsAgree(p, s, t) || m.titlesDisagree(p, s, t) {
 			continue
 		}
 		blocks := [2]*plan.Block{s.Block, t.Block}

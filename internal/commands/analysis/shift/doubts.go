@@ -146,7 +146,7 @@ func (ls lists) doubtUntold() {
 				delete(l.guess, index)
 			}
 		case l.placement == nil && l.canShift() && ls.changesHands(l):
-			l.doubt = "an output would give one of its objects to another key"
+			l.doubt = "an output or a resource would give one of its objects to another key"
 		case l.placement == nil && l.canShift() && ls.mayHideAShift(l, outputs):
 			l.doubt = "its objects go with the items of a list, and nothing shows which item each belongs to"
 		}

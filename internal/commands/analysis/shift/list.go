@@ -65,12 +65,12 @@ type tie struct {
 
 // lists is every list of a plan, in the plan's order.
 type lists struct {
-	all           []*list
-	bySeries      map[series]*list
-	byFamily      map[familyID][]*list
-	plan          *plan.Plan
-	source        Source
-	outputEntries func() []plan.Entry
+	all      []*list
+	bySeries map[series]*list
+	byFamily map[familyID][]*list
+	plan     *plan.Plan
+	source   Source
+	entries  func() []plan.Entry
 	// readersChange remembers the answers of [lists.readerChanges].
 	readersChange map[*plan.Block]bool
 }
@@ -78,7 +78,7 @@ type lists struct {
 // examine finds the lists of a plan, and their takeovers.
 func examine(p *plan.Plan, source Source) lists {
 	ls := lists{bySeries: map[series]*list{}, byFamily: map[familyID][]*list{}, plan: p, source: source, readersChange: map[*plan.Block]bool{}}
-	ls.outputEntries = sync.OnceValue(p.OutputEntries)
+	ls.entries = sync.OnceValue(func() []plan.Entry { return keyedEntries(p, source) })
 	counted := groups(p, address.Counted)
 	isCounted := map[series]bool{}
 	for _, g := range counted {

@@ -8,6 +8,7 @@ const (
 	mayBeEdited   = "the plan can't tell whether an item was edited as it moved, or dropped while another was added. Make one edit at a time"
 	nameDiffers   = "an object would get another name by moving"
 	mayBeOwnValue = "a value stays at its index that may be the item's own"
+	heldOtherwise = "its values seem to shift, but an output or a resource holds its objects by keys that say otherwise"
 	keysShift     = "its for_each keys stand for other items than before, and only the configuration can change those."
 	linksUnknown  = "a redacted plan doesn't show which other objects have to move with it"
 )

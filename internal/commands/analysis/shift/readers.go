@@ -4,16 +4,33 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/address"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/plan"
 )
 
-// An object that holds nothing of its item may still be handed to one by an output, as
-// in zipmap(var.users, random_password.user[*].result). That need not be in the order of its family.
+// An object that holds nothing of its item may still be handed to one by an output or a resource with
+// for_each, as through zipmap(var.users, random_password.user[*].result). That need not be in the order of its family.
 
-// handedOut returns old index → new index, for the objects of a list that an entry of an output
+// keyedEntries returns the texts that have a key: those in the outputs' maps, and the ids that instances with for_each hold.
+func keyedEntries(p *plan.Plan, source Source) []plan.Entry {
+	entries := slices.DeleteFunc(p.OutputEntries(), func(e plan.Entry) bool { return len(e.Keys) == 0 })
+	for _, x := range p.Instances {
+		if !x.Stays() || x.Step.Key.Kind != address.Named {
+			continue
+		}
+		for _, l := range x.Links {
+			if !l.ByName && !source.ignores(x.Block, l.Column) {
+				entries = append(entries, plan.Entry{Keys: []string{x.Step.Key.Name}, Before: x.Before.At(l.Column).Value, After: x.After.At(l.Column).Value})
+			}
+		}
+	}
+	return entries
+}
+
+// handedOut returns old index → new index, for the objects of a list that a keyed entry
 // holds. The new index is the one from which that entry is now read.
 func (ls lists) handedOut(l *list) map[int]int {
-	entries := ls.outputEntries()
+	entries := ls.entries()
 	if len(entries) == 0 {
 		return nil
 	}
@@ -57,15 +74,20 @@ func namesIndex(e plan.Entry, index int) bool {
 
 // isReadOtherwise reports whether a list's objects may be handed out in another order than a placement has them.
 func (ls lists) isReadOtherwise(l *list, placement map[int]int) bool {
+	return ls.isHandedOutOtherwise(l, placement) || (l.source != nil && l.source.readRearranged)
+}
+
+// isHandedOutOtherwise reports whether a keyed entry shows that a placement would take an object from its key.
+func (ls lists) isHandedOutOtherwise(l *list, placement map[int]int) bool {
 	for from, to := range ls.handedOut(l) {
 		if place, stays := placement[from]; !stays || place != to {
 			return true
 		}
 	}
-	return l.source != nil && l.source.readRearranged
+	return false
 }
 
-// changesHands reports whether an entry of an output gets another object of a list than it had.
+// changesHands reports whether a keyed entry gets another object of a list than it had.
 func (ls lists) changesHands(l *list) bool {
 	for from, to := range ls.handedOut(l) {
 		if from != to {

@@ -97,6 +97,10 @@ func (ls lists) placeAll() {
 	for _, l := range ls.all {
 		if l.rule != "" && !l.given {
 			l.doubt = l.place()
+			// Values may be edited to another item's, so only names outweigh the keys that hold the objects.
+			if l.placement != nil && l.rule != namePasses && l.rule != siblingNamePasses && ls.isHandedOutOtherwise(l, l.placement) {
+				l.placement, l.doubt, l.guess = nil, heldOtherwise, ls.handedOut(l)
+			}
 		}
 	}
 	ls.spread(func(l *list) bool { return l.given && l.moves() })

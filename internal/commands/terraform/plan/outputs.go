@@ -26,29 +26,30 @@ func (p *Plan) ChangedOutputs() (changed []Output) {
 	return changed
 }
 
-// Entry is a string in a map within an output of the root module. After is empty if the plan knows none.
+// Entry is a string that is an output of the root module, or is in a map within one.
 type Entry struct {
 	// Keys leads to it from the output.
-	Keys          []string
+	Output string
+	Keys   []string
+	// After is empty if the plan knows none.
 	Before, After string
 }
 
 // OutputEntries returns the entries that the outputs had before the plan, changed or not.
 func (p *Plan) OutputEntries() (entries []Entry) {
-	var walk func(keys []string, before, after any)
-	walk = func(keys []string, before, after any) {
+	var walk func(output string, keys []string, before, after any)
+	walk = func(output string, keys []string, before, after any) {
+		if was, _ := before.(string); was != "" {
+			is, _ := after.(string)
+			entries = append(entries, Entry{output, keys, was, is})
+		}
 		for key, old := range asObject(before) {
-			path := append(slices.Clip(keys), key)
-			if was, _ := old.(string); was != "" {
-				is, _ := asObject(after)[key].(string)
-				entries = append(entries, Entry{path, was, is})
-			}
-			walk(path, old, asObject(after)[key])
+			walk(output, append(slices.Clip(keys), key), old, asObject(after)[key])
 		}
 	}
-	for _, change := range p.outputChanges {
+	for name, change := range p.outputChanges {
 		if change != nil {
-			walk(nil, change.Before, change.After)
+			walk(name, nil, change.Before, change.After)
 		}
 	}
 	return entries

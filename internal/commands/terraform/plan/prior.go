@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -94,7 +95,9 @@ func (p *Plan) LeftOutOf(moved []address.Address) (leftOut []string) {
 		return movedByName[name]
 	}
 	for _, object := range p.Unplanned {
-		if isMoved(object.Path) || slices.ContainsFunc(object.DependsOn, dependencyIsMoved) {
+		// A guard is what stops the plan of a shift, and holds no item's object.
+		isGuard := strings.HasPrefix(object.Path.Last().Name, "keyed_guard.")
+		if isMoved(object.Path) || (!isGuard && slices.ContainsFunc(object.DependsOn, dependencyIsMoved)) {
 			leftOut = append(leftOut, object.Path.String())
 		}
 	}
