@@ -172,3 +172,15 @@ resource "keyed_guard" "volumes" {
 		}
 	}
 }
+
+// The keys hide the new order, and the plan has no change to the passwords.
+func TestHalfAFamilyGetsKeys(t *testing.T) {
+	t.Parallel()
+	const counted = "count = length(var.list)\ninput = { name = var.list[count.index] }"
+	w := edited(t, countedBlock("password", "length(var.list)", "")+"resource \"terraform_data\" \"mailbox\" {\n"+counted+"\n}",
+		listOf("sales info hr"), listOf("hr info sales"))
+	w.Edit(counted, "for_each = toset(var.list)\ninput = { name = each.key }")
+	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "terraform_data.password: nothing shows whether its items have moved", "3 moved blocks")
+	w.Set("list", listOf("sales info hr"))
+	tftest.ExpectPhrases(t, w.Command(0, "moved", "--indexes", "terraform_data.password=0,1,2").Stderr, "3 moved blocks")
+}

@@ -87,6 +87,9 @@ func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated [
 		if r.Doubts = realignment.Doubts; len(r.Doubts) == 0 && r.Match.IsAnyListAmbiguous() {
 			r.Doubts = realignment.DoubtUnshown(isCarried)
 		}
+		if len(r.Doubts) == 0 {
+			r.Doubts = realignment.DoubtLeftCounted(r.Match.Remedy)
+		}
 		r.Shifting = realignment.ListsWith(func(y *plan.Instance) bool { return !isCarried(y) })
 		placesCarried := len(realignment.ListsWith(isCarried)) > 0
 		// Half a family must not move, and a list in doubt may be of the same family.

@@ -40,8 +40,13 @@ func (l *list) mayBeKin(other *list) bool {
 	if l.source != nil && other.source != nil {
 		return l.isKin(other)
 	}
+	return l != other && l.isBeside(other) && (l.isKin(other) || l.hidesItsCountFrom(other))
+}
+
+// hidesItsCountFrom reports whether a plan leaves open whether two lists are repeated over the same thing.
+func (l *list) hidesItsCountFrom(other *list) bool {
 	isHidden := func(name string) bool { return !strings.HasPrefix(name, "var.") && !strings.Contains(name, ".var.") }
-	return l != other && l.isBeside(other) && (l.isKin(other) || l.parent != other.parent || slices.ContainsFunc(slices.Concat(l.countedOver, other.countedOver), isHidden))
+	return !slices.Equal(l.path[:len(l.path)-1], other.path[:len(other.path)-1]) || slices.ContainsFunc(slices.Concat(l.countedOver, other.countedOver), isHidden)
 }
 
 // isBeside reports whether neither list is within the other, nor in another instance of a module that holds both.

@@ -71,7 +71,7 @@ func (ls lists) realign(someStated bool) (Realignment, error) {
 			inDoubt = append(inDoubt, l)
 		case l.moves():
 			moving = append(moving, l)
-		case l.placement == nil && l.canShift():
+		case l.placement == nil && l.canShift() && l.overList:
 			r.unshown = append(r.unshown, l)
 		}
 	}
@@ -255,16 +255,6 @@ func (r Realignment) ListsWith(test func(*plan.Instance) bool) (names []string) 
 		}
 	}
 	return names
-}
-
-// DoubtUnshown returns a doubt for each list that stays only because nothing shows an edit to it, and
-// in which some old object passes a test. It is for a plan in which another list is not yet matched.
-func (r Realignment) DoubtUnshown(test func(*plan.Instance) bool) []Doubt {
-	inDoubt := slices.DeleteFunc(slices.Clone(r.unshown), func(l *list) bool { return !l.hasObject(test) })
-	for _, l := range inDoubt {
-		l.doubt = "nothing shows whether its items have moved, and the list that might show it can't be matched"
-	}
-	return r.lists.describeDoubts(inDoubt)
 }
 
 func (l *list) hasObject(test func(*plan.Instance) bool) bool {
