@@ -157,7 +157,7 @@ func (names tree) value() cty.Value {
 var functions = map[string]function.Function{
 	"can": tryfunc.CanFunc, "try": tryfunc.TryFunc, "concat": stdlib.ConcatFunc, "element": stdlib.ElementFunc,
 	"keys": stdlib.KeysFunc, "values": stdlib.ValuesFunc, "min": stdlib.MinFunc, "max": stdlib.MaxFunc, "range": stdlib.RangeFunc,
-	"floor": stdlib.FloorFunc, "coalesce": stdlib.CoalesceFunc, "coalescelist": stdlib.CoalesceListFunc, "setproduct": stdlib.SetProductFunc, "lookup": stdlib.LookupFunc,
+	"floor": stdlib.FloorFunc, "compact": stdlib.CompactFunc, "coalesce": stdlib.CoalesceFunc, "coalescelist": stdlib.CoalesceListFunc, "setproduct": stdlib.SetProductFunc, "lookup": stdlib.LookupFunc,
 	"merge": stdlib.MergeFunc, "yamldecode": ctyyaml.YAMLDecodeFunc,
 	"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc,
 	"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),

@@ -55,6 +55,8 @@ func chooseKeys(f *folder, g *Group) {
 		f.leaveGroup(g, sensitiveList, name)
 	case f.List(g.List).Positional:
 		f.leaveGroup(g, "%s", flaw)
+	case countsPartOfKeyList(f, g):
+		f.leaveGroup(g, "it counts %s but reads %s, which may have more items. Read the list that it counts", f.Describe(g.Count.List), name)
 	case flaw != "" && chosen == "":
 		f.leaveGroup(g, "%s. If you can always create an item before it joins the list, pass --key '%s=%s'", flaw, first, cmp.Or(g.Key, "KEY"))
 	case chosen == "" && holdsIDs(f, g):
@@ -72,6 +74,16 @@ func chooseKeys(f *folder, g *Group) {
 	default:
 		readKeys(f, g, chosen != "", lists)
 	}
+}
+
+// countsPartOfKeyList reports whether a group's count measures a list that is made from its key
+// list, as compact(L) is, and would no longer decide which items get an instance.
+func countsPartOfKeyList(f *folder, g *Group) bool {
+	if g.Count.List == nil || g.Limit != nil {
+		return false
+	}
+	counted, keys := f.List(g.Count.List), f.List(g.List)
+	return !counted.SameOrder(keys) && facts.Overlap(counted.From, keys.Orders)
 }
 
 // chosenKey returns what --key gives a group, if anything.

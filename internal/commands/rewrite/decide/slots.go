@@ -10,7 +10,7 @@ import (
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
 )
 
-const calculatesWithLength = "it calculates with both count.index and a length, so the result would still change for every item"
+const calculatesWithLength = "it calculates with both count.index and a length, and a slot can't stand for a position there"
 
 // bindNumbers settles what replaces each count.index that is used as a number.
 func bindNumbers(f *folder, g *Group) {
