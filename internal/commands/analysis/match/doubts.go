@@ -38,6 +38,7 @@ func (m *matching) doubts() []group {
 	for _, p := range unsettled {
 		compared := m.alike(p)
 		add(p.sources, slices.DeleteFunc(slices.Clone(p.targets), func(t *plan.Instance) bool { return len(compared[t]) > 0 }))
+		m.eachNamesake(p, add)
 		m.eachLeftBehind(p, add)
 		m.eachUnmatchedBlock(p, add)
 	}
@@ -53,6 +54,17 @@ func (m *matching) doubts() []group {
 
 func looksTheSame(s, t *plan.Instance) bool {
 	return !slices.ContainsFunc(t.After.Leaves, func(l plan.Leaf) bool { return !l.Same(s.Before.At(l.Column)) })
+}
+
+// eachNamesake visits the sources that alone have a target's name, and that something kept from it,
+// such as another object in their modules whose name differs.
+func (m *matching) eachNamesake(p *pool, visit func(sources, targets []*plan.Instance)) {
+	gs := m.byNames(p)
+	for _, s := range p.sources {
+		if t := gs.sole(s); t != nil && m.isToldByName(p, s, gs[t][0].view) {
+			visit([]*plan.Instance{s}, []*plan.Instance{t})
+		}
+	}
 }
 
 // eachLeftBehind visits the sources whose key goes on in the other blocks over the same list, each with the target of that new key.

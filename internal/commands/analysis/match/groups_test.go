@@ -23,3 +23,17 @@ func TestObjectsThatAreTooVariedToCompareAreAmbiguous(t *testing.T) {
 		t.Errorf("%d are paired, and these are taken to be dropped: %v", len(result.Paths), destroyed)
 	}
 }
+
+// Another object's name holds the position too, which speaks against pairing the modules.
+func TestObjectsWithOneNameAreNeverTakenForTwoItems(t *testing.T) {
+	p := plantest.Of(
+		plantest.Delete(`module.m["2-app"].x.user`, `{"name": "app"}`), plantest.Delete(`module.m["2-app"].x.disk`, `{"name": "disk-2"}`),
+		plantest.Delete(`module.m["7-web"].x.user`, `{"name": "web"}`), plantest.Delete(`module.m["7-web"].x.disk`, `{"name": "disk-7"}`),
+		plantest.Create(`module.m["7-app"].x.user`, `{"name": "app"}`), plantest.Create(`module.m["7-app"].x.disk`, `{"name": "disk-8"}`),
+		plantest.Keep(`module.m["0-db"].x.user`, `{"name": "db"}`), plantest.Keep(`module.m["0-db"].x.disk`, `{"name": "disk-0"}`),
+	).Decode(t)
+	ambiguous := match.Match(p).Ambiguous
+	if len(ambiguous) != 1 || ambiguous[0].From[0].Address != `module.m["2-app"].x.user` {
+		t.Errorf("these are ambiguous: %v", ambiguous)
+	}
+}

@@ -155,7 +155,7 @@ func (m *matching) byName(p *pool) {
 	for _, g := range m.undecided(p, gs) {
 		s := g.old[0]
 		switch {
-		case !slices.ContainsFunc(g.view.columns, func(c *plan.Column) bool { return m.names.isName(s.Block, c) && p.identifies(s, c) }):
+		case !m.isToldByName(p, s, g.view):
 		case gs.sole(s) != nil:
 			m.pair(p, s, gs.sole(s), g.view.columns...)
 		case len(g.old) > 1 && len(g.old) == len(g.targets):
@@ -164,6 +164,11 @@ func (m *matching) byName(p *pool) {
 			}
 		}
 	}
+}
+
+// isToldByName reports whether a view of names has one that says which object s is.
+func (m *matching) isToldByName(p *pool, s *plan.Instance, names view) bool {
+	return slices.ContainsFunc(names.columns, func(c *plan.Column) bool { return m.names.isName(s.Block, c) && p.identifies(s, c) })
 }
 
 // identifies reports whether a name says which object s is. One that all of a block's
