@@ -64,7 +64,7 @@ func printSurvivors(cmd *cobra.Command, survivors []trial.Survivor) {
 	cmd.Println("Take the position out of it or, if the change is meant, put \"# keyed:ignore\" above it. Then run the command again.")
 }
 
-func printTrial(cmd *cobra.Command, lists []trial.List) {
+func printTrial(cmd *cobra.Command, lists []trial.List, someAreReported bool) {
 	var tried, untried []string
 	for _, list := range lists {
 		if list.Untried == "" {
@@ -74,7 +74,11 @@ func printTrial(cmd *cobra.Command, lists []trial.List) {
 		}
 	}
 	if len(tried) > 0 {
-		cmd.Printf("A trial edit dropped an item from %s, and showed no position that would survive.\n", problem.Join(tried, len(tried)))
+		besides := ""
+		if someAreReported {
+			besides = ", apart from any that are reported below"
+		}
+		cmd.Printf("A trial edit dropped an item from %s, and showed no position that would survive%s.\n", problem.Join(tried, len(tried)), besides)
 	}
 	if len(untried) > 0 {
 		cmd.Println("These lists could not be tried, so only the source speaks for them:\n  " + strings.Join(untried, "\n  "))
@@ -122,7 +126,7 @@ func printMigration(cmd *cobra.Command, r workflow.MigrateResult, options workfl
 		cmd.Printf("Both plans also change %s:\n", problem.Count(len(pending), "object"))
 		printSome(cmd, pending)
 	}
-	printTrial(cmd, lists)
+	printTrial(cmd, lists, len(r.Left)+len(r.Remarks) > 0)
 	for _, note := range r.Notes {
 		cmd.Println(note)
 	}

@@ -74,7 +74,7 @@ func unsettledPlaces(folders []*folder, places []facts.Place) []facts.Place {
 func checkOtherPositions(f *folder, b *Member, unsettled []facts.Place) {
 	orders := ordersOf(f, b.Group)
 	for _, p := range unsettled {
-		isPosition := p.Kind == facts.WorksOutNumber || p.Kind == facts.Picks || p.Kind == facts.Lost
+		isPosition := p.Kind == facts.WorksOutNumber || p.Kind == facts.Picks || p.Kind == facts.Mispairs || p.Kind == facts.Lost
 		if isPosition && p.Counter == nil && !p.Loose && slices.Contains(p.Within, b.Block.Block) && facts.Overlap(p.From, orders) {
 			f.leave(b, p.At, "its %s is worked out from a position in %s that is not count.index, so it would still shift", p.Argument, p.List)
 		}

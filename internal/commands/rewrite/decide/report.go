@@ -37,7 +37,11 @@ func describeMember(f *folder, b *Member) string {
 	if b.Group.Form == Numbered {
 		return fmt.Sprintf("%s, still numbered, and placed on %s", instances, problem.Join(placedLists(f, b), problem.Shown))
 	}
-	return instances + ", keyed by " + keySource(f, b.Group)
+	text := instances + ", keyed by " + keySource(f, b.Group)
+	if b.Group.Form == Keyed && b.Group.Key != "." {
+		text += fmt.Sprintf(", with the key %q", b.Group.Key)
+	}
+	return text
 }
 
 func keySource(f *folder, g *Group) string {
