@@ -73,7 +73,7 @@ func (t trace) endIn(b *Block, argument string) End {
 	case t.stage == picked:
 		end.Kind = Pick
 	case t.isNumber():
-		end.Kind, end.WithLength = Number, t.withLength
+		end.Kind, end.WithLength, end.InFirstTest = Number, t.withLength, t.inFirstTest
 	}
 	return end
 }

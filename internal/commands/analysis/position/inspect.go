@@ -109,6 +109,15 @@ func (m *Model) Shape(in *source.Scope, expr hclsyntax.Expression) Shape {
 	}
 }
 
+// FirstAsked returns the orders of the lists whose first item is taken, and of those that went into
+// them. It needs a model with constants, and covers the outputs once [Model.LooseFlows] has read them.
+func (m *Model) FirstAsked() (all []Order) {
+	for _, behind := range m.firstAsked {
+		all = append(all, withSources(behind()...)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(all)))
+}
+
 // LooseFlows returns the flows of a scope that end where no object is at stake: in an output,
 // a data source or a condition. Those that end in an output have no block. They can't
 // make a resource shift, but a rewrite must keep them working.

@@ -20,6 +20,8 @@ type Model struct {
 	Cycles hcl.Diagnostics
 
 	scopes map[*source.Scope]*scope
+	// firstAsked gives the orders behind each list whose first item is taken.
+	firstAsked []func() []order
 }
 
 // Block is a resource, a data source or a module call, in one scope.
@@ -137,6 +139,8 @@ type End struct {
 	Obstacle string
 	// WithLength is true for a number that was worked out together with the length of a list.
 	WithLength bool
+	// InFirstTest is true for one that was compared with 0 or 1, as to find the first item.
+	InFirstTest bool
 }
 
 // InKeys reports whether the position is in the keys of the block's for_each.

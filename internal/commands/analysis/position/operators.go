@@ -37,6 +37,8 @@ func (e env) operation(op *hclsyntax.Operation, left, right *value) *value {
 		v = left.presence()
 	case left.kind == null && len(left.all) == 0:
 		v = right.presence()
+	case left.isZeroOrOne() || right.isZeroOrOne():
+		v = opaque(scalar, v.all.changed(func(t *trace) { t.inFirstTest = t.inFirstTest || t.isNumber() }))
 	}
 	v.id = e.of(operatorNames[op], left.id, right.id)
 	return v

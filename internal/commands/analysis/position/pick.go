@@ -35,6 +35,9 @@ func (e env) attribute(v *value, name string) *value {
 
 // index returns items[key]. The range is that of the items, and wraps is true for element.
 func (e env) index(items, key *value, at hcl.Range, wraps bool) *value {
+	if key.isZero() && e.followsConstants {
+		e.firstAsked = append(e.firstAsked, e.behind(items))
+	}
 	var item *value
 	if key.isConstant && !wraps && len(key.all) == 0 {
 		item = e.attribute(items, key.text)

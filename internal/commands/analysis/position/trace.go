@@ -18,6 +18,8 @@ type state struct {
 	inText bool
 	// withLength is true once it has been calculated with the length of a list.
 	withLength bool
+	// inFirstTest is true once it has been compared with 0 or 1.
+	inFirstTest bool
 	// picked is set at the stage picked, and obstacle at the stage lost.
 	picked   *Picked
 	obstacle string

@@ -172,6 +172,8 @@ func (v *value) mayBeAnything() bool { return v.kind == unknown || v.kind == mix
 
 func (v *value) isZero() bool { return v.isConstant && v.text == "0" }
 
+func (v *value) isZeroOrOne() bool { return v.isConstant && v.size.atMostOne }
+
 func (v *value) isWholeNumber() bool {
 	_, err := strconv.Atoi(v.text)
 	return v.isConstant && err == nil

@@ -20,7 +20,7 @@ func Decide(src *facts.Source, states []facts.State, selection Selection) (*Deci
 	if err != nil || len(d.Left) == 0 || selection.Shared {
 		return d, err
 	}
-	// A list that no state chooses need not hold a block back, but it stays a danger, and is reported.
+	// A list that no state chooses need not hold a block back. If it would shift, it is reported.
 	narrowed, forks := src.Narrowed(states)
 	if narrowed == nil {
 		return d, nil

@@ -3,8 +3,8 @@ package decide
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/rewrite/facts"
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/commands/terraform/source"
@@ -40,9 +40,16 @@ func bindFirstTest(f *folder, b *Member, use facts.NumberUse) bool {
 	return true
 }
 
-// isFirstAskedFor reports whether a module takes item 0 of a group's lists or blocks, or hands
-// its blocks to a caller, which may.
-func isFirstAskedFor(f *folder, g *Group) (found bool) {
+// hasFirstTestElsewhere reports whether a number goes on to such a test in a module or a template,
+// where only a slot could stand for it.
+func hasFirstTestElsewhere(f *folder, b *Member, use facts.NumberUse) bool {
+	test, isOperation := source.Unwrap(use.Arithmetic).(*hclsyntax.BinaryOpExpr)
+	return use.InFirstTest && (!isOperation || test.Op.Type != cty.Bool) && b.Group.Form != Numbered && isFirstAskedFor(f, b.Group)
+}
+
+// isFirstAskedFor reports whether anything takes item 0 of a group's lists or blocks, or its module
+// hands them to a caller, which may.
+func isFirstAskedFor(f *folder, g *Group) bool {
 	lists := []hclsyntax.Expression{g.List}
 	for _, b := range g.Bindings {
 		if b.IsParallel() && b.Target == nil {
@@ -55,43 +62,6 @@ func isFirstAskedFor(f *folder, g *Group) (found bool) {
 			return list != nil && f.Contains(list, func(part hclsyntax.Node) bool { return f.Reference(source.Traversal(part)).Name == reference.Name })
 		}))
 	}
-	for _, file := range f.Files {
-		source.Walk(file.Body, func(node hclsyntax.Node, _ []hclsyntax.Node) bool {
-			if list := takesFirstOf(node); list != nil {
-				found = found || f.Contains(list, isOwn)
-			}
-			return !found
-		})
-	}
-	return found || (f.Address != "" && slices.ContainsFunc(f.Outputs, func(name string) bool { return f.Output(name) != nil && f.Contains(f.Output(name), isOwn) }))
-}
-
-// takesFirstOf returns an expression that holds the list whose item 0 a node takes, or nil.
-func takesFirstOf(node hclsyntax.Node) hclsyntax.Expression {
-	hasZero := func(steps hcl.Traversal) bool {
-		return slices.ContainsFunc(steps, func(step hcl.Traverser) bool {
-			index, isIndex := step.(hcl.TraverseIndex)
-			if !isIndex {
-				return false
-			}
-			n, isNumber := source.IntegerValue(index.Key)
-			return isNumber && n == 0
-		})
-	}
-	switch node := node.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		if hasZero(node.Traversal) {
-			return node
-		}
-	case *hclsyntax.RelativeTraversalExpr:
-		if hasZero(node.Traversal) {
-			return node.Source
-		}
-	}
-	if arguments := source.Call(node, "element"); len(arguments) == 2 {
-		if n, isNumber := source.Integer(arguments[1]); isNumber && n == 0 {
-			return arguments[0]
-		}
-	}
-	return nil
+	return facts.Overlap(ordersOf(f, g), f.FirstAsked) ||
+		(f.Address != "" && slices.ContainsFunc(f.Outputs, func(name string) bool { return f.Output(name) != nil && f.Contains(f.Output(name), isOwn) }))
 }

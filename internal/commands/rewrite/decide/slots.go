@@ -23,6 +23,8 @@ func bindNumbers(f *folder, g *Group) {
 				continue
 			}
 			switch withSize, list := usesSize(f, use.Arithmetic), guardedList(f, b, use); {
+			case hasFirstTestElsewhere(f, b, use):
+				f.leave(b, use.Index.Range(), "count.index goes on to a test for the first item, which must agree with a pick of that item. Make the test here, and pass on its result")
 			case list != nil:
 				f.decided.Uses[source.Unwrap(use.Arithmetic)] = Use{Kind: HasItems, In: b, Group: g, Lookup: list}
 			case !withSize && use.WithLength && !f.Contains(use.Arithmetic, source.IsLength):

@@ -69,6 +69,7 @@ func (b *Block) admit(flow position.Flow, steps []position.Step) {
 		b.obstruct(where, "count.index reaches %s in a way that has no rewrite", end.Argument)
 	default:
 		use.WithLength, use.Names = use.WithLength || end.WithLength, use.Names || end.Block != flow.Start.Block
+		use.InFirstTest = use.InFirstTest || end.InFirstTest
 	}
 }
 

@@ -62,7 +62,7 @@ func (r reader) forkAt(in *source.Scope, node hclsyntax.Node) (Fork, bool) {
 		if shape.Measures {
 			return Fork{}, false
 		}
-		fork.IsPlain[i] = !shape.Positional && !shape.Cut && !shape.Sorted && !shape.Given
+		fork.IsPlain[i] = !shape.Positional && !shape.Cut && !shape.Sorted && !shape.Given && len(shape.Blocks) == 0
 	}
 	return fork, !fork.IsPlain[0] || !fork.IsPlain[1]
 }
@@ -86,20 +86,23 @@ func (f Fork) resultIn(v Values) (result int, isSettled bool) {
 }
 
 // Narrowed returns the facts that hold while each fork has the result that it has in all the states,
-// and those forks. It is nil if that leaves out no list which is not plain.
-func (s *Source) Narrowed(states []State) (*Source, []Fork) {
-	var settled []Fork
+// or nil if none has. It also returns the forks whose other result is not plain.
+func (s *Source) Narrowed(states []State) (narrowed *Source, unsafe []Fork) {
 	results := position.Chosen{}
 	for _, fork := range s.forks {
 		m := s.Modules[slices.IndexFunc(s.Modules, func(m *Module) bool { return m.Module == fork.In })]
-		if result, isSettled := fork.resultIn(m.In(states...)); isSettled && !fork.IsPlain[1-result] {
-			settled, results[fork.Node] = append(settled, fork), fork.Results[result]
+		result, isSettled := fork.resultIn(m.In(states...))
+		if isSettled {
+			results[fork.Node] = fork.Results[result]
+		}
+		if isSettled && !fork.IsPlain[1-result] {
+			unsafe = append(unsafe, fork)
 		}
 	}
-	if len(settled) == 0 {
+	if len(results) == 0 {
 		return nil, nil
 	}
-	narrowed := read(s.Config, position.AnalyzeChosen(results, s.Config.Roots...), position.TraceOrigins(results, s.Config.Roots...))
+	narrowed = read(s.Config, position.AnalyzeChosen(results, s.Config.Roots...), position.TraceOrigins(results, s.Config.Roots...))
 	// No probe has shown the values of a block with an obstacle, so it keeps that.
 	for i, m := range narrowed.Modules {
 		for j, b := range m.Counted {
@@ -108,5 +111,5 @@ func (s *Source) Narrowed(states []State) (*Source, []Fork) {
 			}
 		}
 	}
-	return narrowed, settled
+	return narrowed, unsafe
 }

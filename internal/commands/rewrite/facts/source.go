@@ -32,6 +32,8 @@ type Module struct {
 	Lists map[string]List
 	// Measuring holds the variables that are given the length of a list, such as "var.n".
 	Measuring map[string]bool
+	// FirstAsked holds the orders of the lists whose first item is taken, in any module or template.
+	FirstAsked []position.Order
 }
 
 // Block is a block with a count.
@@ -104,7 +106,9 @@ func read(config *source.Config, model *position.Model, origins position.Origins
 	}
 	r.readFlows()
 	r.findObstacles()
+	firstAsked := model.FirstAsked()
 	for _, m := range r.Modules {
+		m.FirstAsked = firstAsked
 		r.describeLists(m)
 	}
 	r.findPlaces()

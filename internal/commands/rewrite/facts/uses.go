@@ -54,6 +54,8 @@ type NumberUse struct {
 	Names bool
 	// WithLength is true if it meets the length of a list, here or further on.
 	WithLength bool
+	// InFirstTest is true if it is compared with 0 or 1, here or further on.
+	InFirstTest bool
 }
 
 // IsIndex reports whether a node is count.index.
