@@ -173,6 +173,17 @@ func (g group) hasNames() bool {
 	return slices.ContainsFunc(g.blocks, func(b block) bool { return b.named })
 }
 
+// namesSeemCounted reports whether the plan is the same as if the names were made from the index.
+// A plan doesn't show what a local holds.
+func (g group) namesSeemCounted() bool {
+	for i, it := range g.items {
+		if it.name != fmt.Sprintf("app-%02d", i+1) {
+			return false
+		}
+	}
+	return g.list == objectsLocal
+}
+
 func (g generator) editKeys(target *group, spare item) string {
 	if target.keys == byIndexedName {
 		return "shift the keys: " + g.editList(target, spare)
@@ -199,7 +210,10 @@ func (g generator) editOrdinarily(w *world, spare item) string {
 	edits := []string{"edit all", "resize", "append", "drop the last"}
 	// With no names, these give the very plan that a shift gives.
 	if target.hasNames() {
-		edits = append(edits, "swap sizes", "swap sizes", "grow to the next size", "drop the last and take its size")
+		edits = append(edits, "swap sizes", "swap sizes", "grow to the next size")
+	}
+	if target.hasNames() && !target.namesSeemCounted() {
+		edits = append(edits, "drop the last and take its size")
 	}
 	if target.keys == counted {
 		edits = append(edits, "rename an item")

@@ -71,6 +71,17 @@ func TestShiftsThatHaveNoWholeRepair(t *testing.T) {
 			countedBlock("disk", "length(var.list)", `input = { name = var.list[count.index], description = "Disk of ${var.list[count.index]}" }`),
 			`["tmp", "db", "web"]`, `["database", "web"]`, "edited as it moved",
 		},
+		"after an insertion, the last index has a known size and an unknown name": {
+			countedBlock("suffix", "length(var.list)", "") + `resource "standin_object" "disk" {
+  count   = length(var.list)
+  name    = "${var.list[count.index].name}-${substr(md5(terraform_data.suffix[count.index].id), 0, 6)}"
+  size    = var.list[count.index].size
+  address = cidrhost("10.9.0.0/24", 10 + count.index)
+}`,
+			`[{ name = "web", size = 10 }, { name = "db", size = 20 }, { name = "logs", size = 30 }, { name = "mq", size = 40 }]`,
+			`[{ name = "auth", size = 50 }, { name = "web", size = 10 }, { name = "db", size = 20 }, { name = "logs", size = 30 }, { name = "mq", size = 40 }]`,
+			"edited as it moved",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

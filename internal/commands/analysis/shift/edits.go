@@ -53,13 +53,16 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 	return false
 }
 
-// isUnknownAtAny reports whether, at one of some new indexes, the plan knows none of the values that pass.
+// isUnknownAtAny reports whether, at one of some new indexes, the plan knows none of the values by which
+// an item is recognised. Where items have names, a known size doesn't say which item it is.
 func (l *list) isUnknownAtAny(indexes []int) bool {
+	named := slices.ContainsFunc(l.passing, func(t trait) bool { return t.name })
 	for _, g := range l.groups {
-		passing := g.passing()
+		sets := g.identifying(g.passing())
+		telling := slices.DeleteFunc(sets[len(sets)-1], func(c *plan.Column) bool { return named && !c.IsName() })
 		indexes = slices.DeleteFunc(indexes, func(to int) bool {
 			planned, isPlanned := g.at(to)
-			return isPlanned && slices.ContainsFunc(passing, planned.After.Knows)
+			return isPlanned && slices.ContainsFunc(telling, planned.After.Knows)
 		})
 	}
 	return len(indexes) > 0
