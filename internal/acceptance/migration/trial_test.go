@@ -119,6 +119,26 @@ resource "terraform_data" "piece" { count = length(split(",", var.text)) }
 		"var.single: it has fewer than two items", `the items of split(",", var.text) are not written one by one in a variable or a local`)
 }
 
+func TestTheTrialLetsAModulesOutputFollowItsList(t *testing.T) {
+	tftest.Needs(t, toolchain.Functions)
+	t.Parallel()
+	w := tftest.Empty(t)
+	w.Write("accounts/main.tf", users+`output "ids" { value = terraform_data.user[*].id }`)
+	w.Config(`variable "names" { default = ["ada", "grace", "alan"] }
+module "accounts" {
+  source = "./accounts"
+  names  = var.names
+}
+resource "terraform_data" "home" {
+  count            = length(var.names)
+  triggers_replace = [var.names[count.index], module.accounts.ids[count.index]]
+}
+`)
+	w.Run("get")
+	w.Apply()
+	tftest.ExpectPhrases(t, w.Migrate(0), "dropped an item from var.names and module.accounts.var.names, and showed no position")
+}
+
 // The model doesn't see this position, and the [0] in it is no first item.
 func TestTheTrialFindsAPositionThatIsWorkedOutFromAText(t *testing.T) {
 	tftest.Needs(t, toolchain.Functions)

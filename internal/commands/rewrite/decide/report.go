@@ -34,6 +34,9 @@ func describeMember(f *folder, b *Member) string {
 		total += n
 	}
 	instances := problem.Count(total, "instance")
+	if calls := f.OtherCalls(); len(calls) > 0 {
+		instances += " here and in " + problem.Join(calls, problem.Shown)
+	}
 	if b.Group.Form == Numbered {
 		return fmt.Sprintf("%s, still numbered, and placed on %s", instances, problem.Join(placedLists(f, b), problem.Shown))
 	}

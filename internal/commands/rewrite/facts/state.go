@@ -112,6 +112,16 @@ func (m *Module) In(states ...State) Values {
 	return v
 }
 
+// OtherCalls returns the addresses of the module's calls, other than the one by which its blocks are named.
+func (v Values) OtherCalls() (calls []string) {
+	for _, instance := range v.Instances {
+		if call := instance.Address.Block(); call != v.Address && !slices.Contains(calls, call) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
 // InAny reports whether something holds in any instance of the module.
 func (v Values) InAny(holds func(*Instance) bool) bool {
 	return slices.ContainsFunc(v.Instances, holds)

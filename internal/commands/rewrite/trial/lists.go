@@ -119,9 +119,12 @@ func bundlesOf(v facts.Values, g *decide.Group, state facts.State) (bundles []*b
 		}
 		b := &bundle{names: []string{strings.TrimPrefix(v.Address+"."+v.Describe(g.List), ".")}, untried: untried}
 		for _, list := range lists {
-			if h, found := locate(v.List(list).Holders[call], state); !found {
+			// A module's output that has an item for each key loses one by itself.
+			followsKeys := list != g.List && v.List(list).Orders[call] == v.List(g.List).Orders[call]
+			switch h, found := locate(v.List(list).Holders[call], state); {
+			case !found && !followsKeys:
 				b.untried = cmp.Or(b.untried, "the items of "+v.Name(list)+" are not written one by one in a variable or a local")
-			} else if !b.has(h) {
+			case found && !b.has(h):
 				b.holders = append(b.holders, h)
 			}
 		}
