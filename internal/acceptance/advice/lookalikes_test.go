@@ -80,7 +80,7 @@ func TestShiftsThatHaveNoWholeRepair(t *testing.T) {
 }`,
 			`[{ name = "web", size = 10 }, { name = "db", size = 20 }, { name = "logs", size = 30 }, { name = "mq", size = 40 }]`,
 			`[{ name = "auth", size = 50 }, { name = "web", size = 10 }, { name = "db", size = 20 }, { name = "logs", size = 30 }, { name = "mq", size = 40 }]`,
-			"edited as it moved",
+			"standin_object.disk=new,0,1,2,3",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

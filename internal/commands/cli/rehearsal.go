@@ -36,7 +36,7 @@ func remarkOnRehearsal(cmd *cobra.Command, r *workflow.Rehearsal) {
 	if r.Verdict == verdict.Incomplete && slices.ContainsFunc(r.Changed, func(e verdict.Effect) bool { return e.Action != plan.Update }) {
 		cmd.PrintErrln("The remedy doesn't save every surviving object, so the exit code is 2. Keep the attributes above as they were, untaint what is replaced for no attribute, or accept the loss.")
 	}
-	remark(cmd, "These would hold another object of a counted block than before. Move that block too, with --indexes:", describeEffects(r.Exchanged))
+	remark(cmd, "These would hold another object of a counted block than before. Move that block first, with realign --indexes:", describeEffects(r.Exchanged))
 	remarkOnSecrets(cmd, r.Secrets)
 }
 

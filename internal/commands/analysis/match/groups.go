@@ -43,6 +43,9 @@ type group struct {
 	// old includes objects that stay, and targets includes those that are taken.
 	old, targets []*plan.Instance
 	free         int
+	// twins holds the blocks with an object that looks the same, in a module instance that is already
+	// paired. A source of such a block is alone here only by elimination.
+	twins map[*plan.Block]bool
 }
 
 // groups lists, for each instance, the groups with a target that it is in. A
@@ -90,7 +93,7 @@ func (m *matching) group(p *pool, viewOf func(*plan.Instance) (view, bool)) grou
 		}
 		found, key := byID[id].groups, appearance{m.scope(p, t), t.After.Signature(v.includes)}
 		if found[key] == nil {
-			found[key] = &group{view: v}
+			found[key] = &group{view: v, twins: map[*plan.Block]bool{}}
 		}
 		g := found[key]
 		g.targets, result[t] = append(g.targets, t), []*group{g}
@@ -103,8 +106,14 @@ func (m *matching) group(p *pool, viewOf func(*plan.Instance) (view, bool)) grou
 			if p.renamed && m.paired(x) && !open[x.Block] {
 				continue
 			}
-			if g := v.groups[appearance{m.scope(p, x), x.Before.Signature(v.view.includes)}]; g != nil && p.fits(x, v.example) {
+			scope, signature := m.scope(p, x), x.Before.Signature(v.view.includes)
+			if g := v.groups[appearance{scope, signature}]; g != nil && p.fits(x, v.example) {
 				g.old, result[x] = append(g.old, x), append(result[x], g)
+			}
+			for outer := scope.Parent; outer != nil; outer = outer.Parent {
+				if g := v.groups[appearance{outer, signature}]; g != nil {
+					g.twins[x.Block] = true
+				}
 			}
 		}
 	}
@@ -125,7 +134,7 @@ func (m *matching) alike(p *pool) groups {
 // that is like s alone.
 func (gs groups) sole(s *plan.Instance) (target *plan.Instance) {
 	for _, g := range gs[s] {
-		if len(g.old) > 1 {
+		if len(g.old) > 1 || g.twins[s.Block] {
 			continue
 		}
 		if target != nil || len(g.targets) > 1 {

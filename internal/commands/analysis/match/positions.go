@@ -38,25 +38,36 @@ func supportFor(s, t *plan.Instance) support {
 
 // positionalColumns returns the columns whose values may come from a position: they
 // are a sequence before, and the same sequence after. In the resized ones, it has
-// lost or gained some at its end.
+// lost or gained some at its end. The objects that stay may fill the gaps in it.
 func positionalColumns(sources []*plan.Instance, t *plan.Instance) (all, resized []*plan.Column) {
 	targets := slices.DeleteFunc(slices.Clone(t.Block.Instances), func(x *plan.Instance) bool { return !x.Created() })
+	staying := slices.DeleteFunc(slices.Clone(t.Block.Instances), func(x *plan.Instance) bool { return !x.Stays() })
 	for _, l := range t.After.Leaves {
-		holders := slices.DeleteFunc(slices.Clone(sources), func(s *plan.Instance) bool { return s.Before.At(l.Column).Kind == plan.Absent })
-		before := sortedValues(holders, l.Column, func(x *plan.Instance) plan.Values { return x.Before })
-		if _, isSequence := plan.AsSequence(before); !isSequence {
-			continue
+		found, isResized := keepsSequence(sources, targets, l.Column)
+		if !found && len(staying) > 0 {
+			found, isResized = keepsSequence(slices.Concat(sources, staying), slices.Concat(targets, staying), l.Column)
 		}
-		after := sortedValues(targets, l.Column, func(x *plan.Instance) plan.Values { return x.After })
-		if shared := min(len(before), len(after)); !slices.Equal(before[:shared], after[:shared]) || !t.Block.MayComeFromPosition(l.Column) {
+		if !found || !t.Block.MayComeFromPosition(l.Column) {
 			continue
 		}
 		all = append(all, l.Column)
-		if len(before) != len(after) {
+		if isResized {
 			resized = append(resized, l.Column)
 		}
 	}
 	return all, resized
+}
+
+// keepsSequence reports whether the old values in a column are a sequence, and the planned ones the same but for its length.
+func keepsSequence(old, planned []*plan.Instance, c *plan.Column) (kept, resized bool) {
+	holders := slices.DeleteFunc(slices.Clone(old), func(s *plan.Instance) bool { return s.Before.At(c).Kind == plan.Absent })
+	before := sortedValues(holders, c, func(x *plan.Instance) plan.Values { return x.Before })
+	if _, isSequence := plan.AsSequence(before); !isSequence {
+		return false, false
+	}
+	after := sortedValues(planned, c, func(x *plan.Instance) plan.Values { return x.After })
+	shared := min(len(before), len(after))
+	return slices.Equal(before[:shared], after[:shared]), len(before) != len(after)
 }
 
 // byPosition pairs objects that only positions tell apart, as when an allocator takes

@@ -149,6 +149,8 @@ func (ls lists) doubtUntold() {
 			l.doubt = "an output or a resource would give one of its objects to another key"
 		case l.placement == nil && l.canShift() && ls.mayHideAShift(l, outputs):
 			l.doubt = "its objects go with the items of a list, and nothing shows which item each belongs to"
+		case l.placement == nil && l.canShift() && l.overList && l.hidesItsItems():
+			l.doubt = "the values that would show which item each object belongs to are not known in this plan"
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package shift
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,20 +13,18 @@ import (
 //
 // An item that is only numbers could have been edited into any other, and one with some
 // text into one that has the same neighbour. A named one could have been renamed, if it
-// has the same neighbour and nothing but its name differs. Any could be at a new index whose
-// item the plan doesn't show yet.
+// has the same neighbour and nothing but its name differs.
 func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 	// unexplained holds the new indexes whose values no old item had, by the old
 	// index of the nearest item before them that is recognised.
 	unexplained, recognised, previous := map[int][]int{}, map[int]bool{}, -1
 	for to := range l.next {
-		if from, ok := origins[to]; ok && (from != to || len(l.differences(from, to)) == 0) {
-			recognised[from], previous = true, from
+		if l.isRecognised(to, origins) {
+			recognised[origins[to]], previous = true, origins[to]
 		} else {
 			unexplained[previous] = append(unexplained[previous], to)
 		}
 	}
-	anyUnknown := l.isUnknownAtAny(slices.Concat(slices.Collect(maps.Values(unexplained))...))
 	kept := map[int]bool{}
 	for _, m := range l.old {
 		kept[m.key.Index] = kept[m.key.Index] || m.Kept()
@@ -42,8 +39,6 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 		case recognised[from]:
 			previous = from
 		case stays:
-		case anyUnknown:
-			return true
 		case !named && (len(nearby) > 0 || (len(unexplained) > 0 && kept[from] && !toldByText)):
 			return true
 		case named && (len(nearby) > mostCompared || slices.ContainsFunc(nearby, func(to int) bool { return onlyRenamed(l.differences(from, to)) })):
@@ -53,19 +48,44 @@ func (l *list) mayHideAnEdit(placement, origins map[int]int) bool {
 	return false
 }
 
-// isUnknownAtAny reports whether, at one of some new indexes, the plan knows none of the values by which
-// an item is recognised. Where items have names, a known size doesn't say which item it is.
-func (l *list) isUnknownAtAny(indexes []int) bool {
+// unknownIndexes returns the new indexes that no object is known to go to, and at which the plan knows none
+// of the values by which an item is recognised. Where items have names, a known size doesn't say which it is.
+func (l *list) unknownIndexes(origins map[int]int) (indexes []int) {
+	for to := range l.next {
+		if !l.isRecognised(to, origins) {
+			indexes = append(indexes, to)
+		}
+	}
 	named := slices.ContainsFunc(l.passing, func(t trait) bool { return t.name })
 	for _, g := range l.groups {
 		sets := g.identifying(g.passing())
-		telling := slices.DeleteFunc(sets[len(sets)-1], func(c *plan.Column) bool { return named && !c.IsName() })
+		narrowest := slices.Concat(sets[min(1, len(sets)-1):]...)
+		telling := slices.DeleteFunc(narrowest, func(c *plan.Column) bool { return named && !c.IsName() })
 		indexes = slices.DeleteFunc(indexes, func(to int) bool {
 			planned, isPlanned := g.at(to)
 			return isPlanned && slices.ContainsFunc(telling, planned.After.Knows)
 		})
 	}
-	return len(indexes) > 0
+	return indexes
+}
+
+// isRecognised reports whether a new index takes over from another, or keeps all its values.
+func (l *list) isRecognised(to int, origins map[int]int) bool {
+	from, ok := origins[to]
+	return ok && (from != to || len(l.differences(from, to)) == 0)
+}
+
+// hidesItsItems reports whether a value that tells the old items apart, and may come from
+// a list, is unknown for all the objects that stay.
+func (l *list) hidesItsItems() bool {
+	for i, g := range l.groups {
+		for _, c := range l.differing[i] {
+			if g.block().Sources(c, 0).MayReadList() && !slices.ContainsFunc(g, func(m member) bool { return m.Stays() && m.After.Knows(c) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // difference is a value of an old item, and another that is planned for a new one.

@@ -6,6 +6,7 @@ import "slices"
 const (
 	notToldApart  = "some of its instances can't be told apart"
 	mayBeEdited   = "the plan can't tell whether an item was edited as it moved, or dropped while another was added. Make one edit at a time"
+	mayBeUnknown  = "the item at a new index is not known until apply, so an item that seems dropped may have gone there"
 	nameDiffers   = "an object would get another name by moving"
 	mayBeOwnValue = "a value stays at its index that may be the item's own"
 	heldOtherwise = "its values seem to shift, but an output or a resource holds its objects by keys that say otherwise"
@@ -33,11 +34,29 @@ func (l *list) place() (reason string) {
 			placement[i], origins[i] = i, i
 		}
 	}
+	if unknown := l.unknownIndexes(origins); len(unknown) > 0 && len(placement) < len(l.isOld) {
+		l.guess = l.filling(placement, unknown)
+		return mayBeUnknown
+	}
 	if l.mayHideAnEdit(placement, origins) {
 		return mayBeEdited
 	}
 	l.placement = placement
 	return ""
+}
+
+// filling adds to a placement that the items which seem dropped go to some free indexes, both in their order.
+func (l *list) filling(placement map[int]int, indexes []int) map[int]int {
+	indexes = slices.DeleteFunc(indexes, func(to int) bool {
+		place, stays := placement[to]
+		return stays && place == to
+	})
+	for from := range l.size {
+		if _, stays := placement[from]; !stays && l.isOld[from] && len(indexes) > 0 {
+			placement[from], indexes = indexes[0], indexes[1:]
+		}
+	}
+	return placement
 }
 
 // objection returns a reason not to trust the takeovers, if what they leave behind gives one.

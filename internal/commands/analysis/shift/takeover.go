@@ -67,10 +67,13 @@ func (g group) identifying(passing []*plan.Column) [][]*plan.Column {
 	if names := slices.DeleteFunc(slices.Clone(passing), func(c *plan.Column) bool { return !c.IsName() || !g.distinct(c) }); len(names) > 0 {
 		return [][]*plan.Column{names}
 	}
-	if i := slices.IndexFunc(passing, func(c *plan.Column) bool { return g.distinct(c) && g.holdsText(c) }); i >= 0 {
-		return [][]*plan.Column{passing, passing[i : i+1]}
+	sets := [][]*plan.Column{passing}
+	for _, c := range passing {
+		if g.distinct(c) && g.holdsText(c) {
+			sets = append(sets, []*plan.Column{c})
+		}
 	}
-	return [][]*plan.Column{passing}
+	return sets
 }
 
 // closed reports whether the takeovers only exchange values, in one or more rings.
