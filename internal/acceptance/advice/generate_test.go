@@ -184,6 +184,23 @@ func (g group) namesSeemCounted() bool {
 	return g.list == objectsLocal
 }
 
+// sizesSeemCounted reports whether, if an item takes the size of the last one, the plan is
+// the same as if each key's size were made from its position in another order.
+func (g group) sizesSeemCounted(taker int) bool {
+	var sizes []int
+	for _, it := range g.items {
+		sizes = append(sizes, it.size)
+	}
+	n, took, gave := len(sizes), sizes[taker], sizes[len(sizes)-1]
+	slices.Sort(sizes)
+	for i := 2; i < n; i++ {
+		if sizes[i]-sizes[i-1] != sizes[1]-sizes[0] {
+			return false
+		}
+	}
+	return g.keys != counted && took == sizes[n-1] && gave == sizes[n-2]
+}
+
 func (g generator) editKeys(target *group, spare item) string {
 	if target.keys == byIndexedName {
 		return "shift the keys: " + g.editList(target, spare)
@@ -210,16 +227,16 @@ func (g generator) editOrdinarily(w *world, spare item) string {
 	edits := []string{"edit all", "resize", "append", "drop the last"}
 	// With no names, these give the very plan that a shift gives.
 	if target.hasNames() {
-		edits = append(edits, "swap sizes", "swap sizes", "grow to the next size")
-	}
-	if target.hasNames() && !target.namesSeemCounted() {
-		edits = append(edits, "drop the last and take its size")
+		edits = append(edits, "swap sizes", "swap sizes", "grow to the next size", "drop the last and take its size")
 	}
 	if target.keys == counted {
 		edits = append(edits, "rename an item")
 	}
-	edit := pick(g, edits...)
-	switch i := g.IntN(n - 1); edit {
+	edit, i := pick(g, edits...), g.IntN(n-1)
+	if edit == "drop the last and take its size" && (target.namesSeemCounted() || target.sizesSeemCounted(i)) {
+		edit = "drop the last"
+	}
+	switch edit {
 	case "edit all":
 		w.note = "second"
 	case "resize":

@@ -39,6 +39,9 @@ func TestOrdinaryEditsThatLookLikeMoves(t *testing.T) {
 			keyedBlock("home", "input = each.value") + keyedBlock("user", "input = { name = each.key, home = terraform_data.home[each.key].id }"),
 			`{ ci = 10, cron = 20 }`, `{ ci = 10, web = 20 }`,
 		},
+		"the largest home shrinks to the size of a removed one": {
+			keyedBlock("home", "input = each.value"), `{ ci = 10, cron = 20, web = 50, db = 60 }`, `{ ci = 10, cron = 20, db = 50 }`,
+		},
 		"a new tenant takes a removed one's range": {
 			keyedBlock("network", "input = each.value") + keyedBlock("bucket", `input = { bucket = "${each.key}-data" }`),
 			`{ first = "10.1.0.0/16", kept = "10.2.0.0/16" }`, `{ second = "10.1.0.0/16", kept = "10.2.0.0/16" }`,

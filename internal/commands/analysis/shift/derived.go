@@ -96,6 +96,8 @@ func (g group) deal(c *plan.Column) (found []takeover, d dealing) {
 	}
 	d.passed, d.distinct, d.ranked = len(found), g.distinct(c), g.keepsRank(c)
 	_, isSequence := plan.AsSequence(slices.SortedFunc(slices.Values(g.oldValues(c)), plan.Naturally))
+	// Any two numbers could be such steps, so a single change needs the others to bear that out.
+	d.similar = d.similar && (g.holdsText(c) || isSequence || d.changed > 1)
 	d.names = c.IsName() && !isSequence && g.block().Sets(c)
 	d.anchored = slices.ContainsFunc(found, func(t takeover) bool { return t.anchored() && (t.taker.Stays() || t.giver.Stays()) })
 	return found, d
