@@ -2,6 +2,7 @@ package advice_test
 
 import (
 	"fmt"
+	"strconv"
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
@@ -30,6 +31,40 @@ func TestAHolderShowsThatNewKeysComeWithANewOrder(t *testing.T) {
 			tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "1 moved block", "ambiguous whether terraform_data.vm[0]")
 			w.Set("list", listOf("oak elm ash"))
 			tftest.ExpectPhrases(t, w.Command(0, "moved").Stderr, "3 moved blocks")
+		})
+	}
+}
+
+func TestALookalikeSecretDoesNotPairUnlikeHolders(t *testing.T) {
+	t.Parallel()
+	blocks := func(block, repetition, key, identifier string) string {
+		return fmt.Sprintf(`
+resource "standin_object" %[1]q {
+  %[2]s
+  size = 24
+}
+resource "terraform_data" %[1]q {
+  %[2]s
+  input = { identifier = %[4]s, hash = md5(standin_object.%[1]s%[3]s.id) }
+}`, block, repetition, key, identifier)
+	}
+	for name, config := range map[string]func(item string) string{
+		"single blocks": func(item string) string { return blocks(item, "", "", strconv.Quote(item)) },
+		"the same keys": func(item string) string {
+			return blocks(item, `for_each = toset(["dev", "prod"])`, "[each.key]", `"`+item+`-${each.key}"`)
+		},
+		"module calls": func(item string) string { return fmt.Sprintf("module %q {\nsource = \"./m\"\nitem = %[1]q\n}", item) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorkspace(t, config("legacy"))
+			w.Write("m/main.tf", `variable "item" {}`+blocks("this", "", "", "var.item"))
+			w.Run("get")
+			w.Apply()
+			w.Config(config("ratelimit"))
+			w.Run("get")
+			w.Plan().ExpectFindings()
+			expectNoRemedy(t, w.Command(2, "moved"), "ambiguous")
 		})
 	}
 }

@@ -15,6 +15,7 @@
 //     objects of one scope that look the same through a view.
 //   - A counted list that gets another address is carried: each of its objects keeps its
 //     index, until package shift says where it belongs.
+//   - A suspect is a source that goes with a vanished block which no new one resembles.
 //   - A label is the key that tells an instance from the others of its block.
 //
 // Each kind of evidence is a named rule. Objects are found through hashes and

@@ -122,7 +122,8 @@ func (m *matching) byOldKey(p *pool) {
 	for _, g := range m.undecided(p, m.alike(p)) {
 		for _, pair := range pairByLabel(g.old, g.targets, plainLabels) {
 			s, t := pair[0], pair[1]
-			if m.parentsDecided(s) && !m.fates().contradict(s, t) && (!isIndex(label(s)) || (p.renamed && len(s.Block.Instances) == len(t.Block.Instances))) {
+			isKey := !isIndex(label(s)) || (p.renamed && len(s.Block.Instances) == len(t.Block.Instances))
+			if isKey && m.parentsDecided(s) && !m.fates().contradict(s, t) && !m.isSuspect(s) {
 				m.pair(p, s, t)
 			}
 		}

@@ -39,6 +39,8 @@ type matching struct {
 	// rule names the rule that is being tried.
 	rule       string
 	knownFates *fates
+	// suspects remembers the answers of [matching.isSuspect] for as long as that rule is.
+	suspects map[*plan.Block]bool
 }
 
 // rule is one kind of evidence. It pairs sources, or finds them gone.
@@ -102,7 +104,7 @@ func matchAll(p *plan.Plan) *matching {
 func (m *matching) tryRules() {
 	for i := 0; i < len(rules); i++ {
 		paired, gone := len(m.pairs), len(m.gone)
-		m.rule, m.knownFates = rules[i].name, nil
+		m.rule, m.knownFates, m.suspects = rules[i].name, nil, nil
 		for _, pool := range m.pools {
 			if slices.ContainsFunc(pool.sources, func(s *plan.Instance) bool { return !m.paired(s) }) {
 				rules[i].apply(m, pool)

@@ -35,6 +35,10 @@ func (m *matching) candidates(p *pool, ready func(*plan.Instance) bool) (found [
 		if t == nil || !ready(s) || (p.renamed && !setsSomething(t)) || onlyConstantsAgree(p, s, t) || m.titlesDisagree(p, s, t) {
 			continue
 		}
+		// Values that tell a block's objects apart are no chance likeness.
+		if len(s.Block.Instances) == 1 && m.isSuspect(s) {
+			continue
+		}
 		blocks := [2]*plan.Block{s.Block, t.Block}
 		if _, seen := supports[blocks]; !seen {
 			supports[blocks] = supportFor(s, t)
