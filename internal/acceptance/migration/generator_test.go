@@ -58,6 +58,10 @@ resource "terraform_data" "zone" {
 			g.block("terraform_data." + name)
 		}
 	}
+	// A fixed pick from a list is taken to be meant, unless some block has an instance for each item.
+	if len(g.live)+len(g.products) == 0 {
+		g.block("terraform_data.last")
+	}
 	return g
 }
 
