@@ -133,3 +133,24 @@ func TestCycleTargetsAnIndexOnlyIfTheRestIsAsItWas(t *testing.T) {
 		})
 	}
 }
+
+func TestOneNameUnderTwoParentsIsTwoItems(t *testing.T) {
+	t.Parallel()
+	w := edited(t, `resource "terraform_data" "topic" { for_each = toset(["users", "orders"]) }
+`+keyedBlock("subscription", "input = { name = each.value.name, topic = terraform_data.topic[each.value.topic].id }"),
+		`{ "users/crm" = { topic = "users", name = "crm" }, "users/mail" = { topic = "users", name = "mail" } }`,
+		`{ "orders/crm" = { topic = "orders", name = "crm" }, "users/mail" = { topic = "users", name = "mail" } }`)
+	expectNoRemedy(t, w.Plan().ExpectFindings().Command(2, "moved"), "ambiguous")
+}
+
+func TestNumberedNamesAreNoShiftAfterTheirRepair(t *testing.T) {
+	t.Parallel()
+	config := func(suffix string) string {
+		return countedBlock("address"+suffix, "length(var.list)", `input = { name = "nat-${count.index + 1}" }`) +
+			countedBlock("gateway"+suffix, "length(var.list)", "triggers_replace = [var.list[count.index], terraform_data.address"+suffix+"[count.index].id]")
+	}
+	w := edited(t, config(""), listOf("east west north"), listOf("west north"))
+	w.Edit(config(""), config("_2"))
+	w.Write("moved.tf", w.Command(0, "moved").Stdout)
+	w.Plan().ExpectFindings()
+}

@@ -2,6 +2,7 @@ package advice_test
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
@@ -61,4 +62,61 @@ func TestAnyTextOfItsOwnShowsAnItem(t *testing.T) {
 		`[{ config = "one", path = "berlin" }, { config = "edited", path = "oslo" }, { config = "four", path = "rome" }]`)
 	w.Shell(w.Command(0, "realign").Stdout)
 	w.Step(actions{"terraform_data.site[1]": update, "terraform_data.site[4]": destroy})
+}
+
+func TestAnEqualSizeDoesNotStandInForAnUnknownName(t *testing.T) {
+	t.Parallel()
+	config := func(repetition, key, name, size string) string {
+		return fmt.Sprintf(`
+resource "standin_object" "suffix" { %[1]s }
+resource "standin_object" "disk" {
+  %[1]s
+  size = %[4]s
+}
+resource "standin_user" "cache" {
+  %[1]s
+  name = "${%[3]s}-${substr(md5(standin_object.suffix[%[2]s].id), 0, 6)}"
+  size = %[4]s
+}`, repetition, key, name, size)
+	}
+	keyed := config("for_each = var.list", "each.key", "each.key", "each.value")
+	for name, before := range map[string]string{
+		"from a key":    keyed,
+		"from an index": config("count = length(var.list)", "count.index", "keys(var.list)[count.index]", "values(var.list)[count.index]"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, before, "{ sessions = 16, legacy = 70, jobs = 25 }", "{ sessions = 16, search = 70, jobs = 25 }")
+			w.Edit(before, keyed)
+			result := w.Command(2, "moved")
+			if regexp.MustCompile(`(?m)^  to .*search`).MatchString(result.Stdout) {
+				t.Errorf("the new item gets an old one's object:\n%s", result.Stdout)
+			}
+		})
+	}
+}
+
+func TestARehearsalShowsWhetherAnUnknownNameIsTheSame(t *testing.T) {
+	t.Parallel()
+	call := func(block, name string) string {
+		return fmt.Sprintf("module %q {\nsource = \"./m\"\nname = %q\n}", block, name)
+	}
+	w := newWorkspace(t, call("first", "legacy"))
+	w.Write("m/main.tf", `variable "name" {}
+resource "standin_object" "suffix" { size = 3 }
+resource "standin_user" "cache" {
+  name = "${var.name}-${substr(md5(standin_object.suffix.id), 0, 6)}"
+  size = 64
+}`)
+	w.Run("get")
+	w.Apply()
+
+	w.Config(call("second", "search"))
+	w.Run("get")
+	expectNoRemedy(t, w.Command(2, "moved"), "ambiguous whether module.first.standin_user.cache becomes")
+	tftest.ExpectPhrases(t, w.Plan().Command(2, "moved").Stderr, "may be other items", "with no PLAN")
+
+	w.Config(call("second", "legacy"))
+	w.Write("moved.tf", w.Command(0, "moved").Stdout)
+	w.Step(nil)
 }

@@ -43,6 +43,7 @@ func runMoved(cmd *cobra.Command, s workflow.Subject, stated []shift.Indexes) er
 	case len(r.Blocks) > 0:
 		remark(cmd, "These get other values at their new addresses, and the plan doesn't show whether that replaces them:", describeAttributes(r.Forecast.Changed))
 		remark(cmd, "Of those, these seem to come from a position. "+toFindOut, describeAttributes(r.Forecast.Risks))
+		remark(cmd, "These may be other items than those at their new addresses, since a value there is not known yet. "+toFindOut, addressesOf(r.Match.Unconfirmed))
 		remarkOnSecrets(cmd, r.Forecast.Secrets)
 		cmd.PrintErrln(notRehearsed)
 	}

@@ -38,7 +38,7 @@ type MovedResult struct {
 // NeedsAttention reports whether adding the blocks is not all that the user has to do.
 func (r MovedResult) NeedsAttention() bool {
 	return r.Withheld || r.Rehearsal.unsound() || slices.ContainsFunc(r.Match.Renames, func(r match.Renames) bool { return r.Loses }) ||
-		len(r.Match.Ambiguous)+len(r.Doubts)+len(r.Shifting)+len(r.Reappearing)+len(r.Forecast.Secrets)+len(r.Forecast.Risks)+len(r.Unrepaired) > 0
+		len(r.Match.Ambiguous)+len(r.Match.Unconfirmed)+len(r.Doubts)+len(r.Shifting)+len(r.Reappearing)+len(r.Forecast.Secrets)+len(r.Forecast.Risks)+len(r.Unrepaired) > 0
 }
 
 // Moved pairs what a plan destroys with what it creates, and rehearses the moves if it can.
@@ -53,7 +53,11 @@ func Moved(ctx context.Context, s Subject, stated []shift.Indexes) (r MovedResul
 		return r, ErrFailedPlan
 	}
 
-	next, err := s.placeCarriedLists(ctx, &r, stated)
+	next, err := s.confirmPairs(ctx, &r)
+	if err != nil {
+		return r, err
+	}
+	next, err = s.placeCarriedLists(ctx, &r, next, stated)
 	if err != nil || r.Withheld {
 		return r, err
 	}
@@ -71,13 +75,28 @@ func Moved(ctx context.Context, s Subject, stated []shift.Indexes) (r MovedResul
 	return r, nil
 }
 
-// placeCarriedLists tries the remedy, and puts the objects of the carried lists at their items'
-// indexes. It returns the plan with the final remedy in place.
-func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, stated []shift.Indexes) (*plan.Plan, error) {
-	next, err := s.tryBlocks(ctx, r, "Planning again, with the moved blocks...")
-	if err != nil {
-		return nil, err
+// confirmPairs tries the remedy, and matches again without the objects that a rehearsal shows
+// to be other items. It returns the plan with the remedy in place.
+func (s Subject) confirmPairs(ctx context.Context, r *MovedResult) (*plan.Plan, error) {
+	var refuted []*plan.Instance
+	for announcement := "Planning again, with the moved blocks..."; ; announcement = "Planning again, without the blocks that would join two items..." {
+		next, err := s.tryBlocks(ctx, r, announcement)
+		if err != nil || r.Rehearsal == nil {
+			return next, err
+		}
+		more := r.Match.Refuted(next)
+		if len(more) == 0 {
+			r.Match.Unconfirmed = nil
+			return next, nil
+		}
+		refuted = append(refuted, more...)
+		r.Match, r.Rehearsal = match.Match(s.Plan, refuted...), nil
 	}
+}
+
+// placeCarriedLists puts the objects of the carried lists at their items' indexes, given the plan
+// with the remedy so far. It returns the plan with the final remedy in place.
+func (s Subject) placeCarriedLists(ctx context.Context, r *MovedResult, next *plan.Plan, stated []shift.Indexes) (*plan.Plan, error) {
 	// A count within a counted module can be placed only once the module is.
 	for realignment, err := shift.Realign(next, s.source, stated); ; realignment, err = realignment.Within(next) {
 		if err != nil {

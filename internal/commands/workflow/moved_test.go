@@ -49,7 +49,7 @@ func TestMovedRehearses(t *testing.T) {
 		blocks string
 	}{
 		verdict.Sound:          {shows(t, plantest.Of(saved, bystander)), movedDisk},
-		verdict.Incomplete:     {shows(t, plantest.Of(plantest.Replace(saved.Address, diskA, diskC), bystander)), movedDisk},
+		verdict.Incomplete:     {shows(t, plantest.Of(plantest.Replace(saved.Address, diskA, diskA), bystander)), movedDisk},
 		verdict.Harmful:        {shows(t, plantest.Of(saved, plantest.Replace("x.other", diskB, diskC))), ""},
 		verdict.Unproven:       {failsPartWay(t, plantest.Of(saved)), ""},
 		verdict.BreaksPlanning: {failsPartWay(t, plantest.Of(saved, bystander)), ""},

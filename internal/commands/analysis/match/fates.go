@@ -61,10 +61,15 @@ func (m *matching) findFates() fates {
 	for s := range m.gone {
 		drop(s)
 	}
-	// An object that spells out its own key, and is like no new one, is as good as named.
 	for _, p := range m.pools {
+		if !p.final() || !slices.ContainsFunc(p.sources, m.open) {
+			continue
+		}
+		unclaimed := m.unclaimedNames(p)
 		for _, s := range p.sources {
-			if p.final() && m.open(s) && spellsItsKey(s) && len(m.alike(p)[s]) == 0 {
+			// An object that spells out its own key, and is like no new one, is as good as named.
+			spelled := slices.ContainsFunc(s.Before.Leaves, func(l plan.Leaf) bool { return spellsItsKey(s, l) })
+			if m.open(s) && (m.refuted[s] || unclaimed[s] || (spelled && len(m.alike(p)[s]) == 0)) {
 				drop(s)
 			}
 		}
@@ -72,10 +77,46 @@ func (m *matching) findFates() fates {
 	return f
 }
 
-func spellsItsKey(s *plan.Instance) bool {
+func spellsItsKey(s *plan.Instance, l plan.Leaf) bool {
 	key := label(s)
-	return strings.ContainsFunc(key, unicode.IsLetter) &&
-		slices.ContainsFunc(s.Before.Leaves, func(l plan.Leaf) bool { return plan.IndexWords(l.Value, key) >= 0 && s.Block.Sets(l.Column) })
+	return strings.ContainsFunc(key, unicode.IsLetter) && plan.IndexWords(l.Value, key) >= 0 && s.Block.Sets(l.Column)
+}
+
+// unclaimedNames returns the open sources whose names are unknown at the new keys, as with a random suffix,
+// if no new key has a word of that name which is the source's own. An equal size doesn't make up for that.
+func (m *matching) unclaimedNames(p *pool) map[*plan.Instance]bool {
+	hidden, keyWords := map[*plan.Column]bool{}, map[string]bool{}
+	for _, t := range p.targets {
+		if m.taken[t] || label(t) == "" || isIndex(label(t)) {
+			continue
+		}
+		for _, c := range t.After.Unknown {
+			hidden[c] = hidden[c] || t.Block.Sets(c)
+		}
+		for _, word := range wordsOf(strings.ToLower(label(t))) {
+			keyWords[word] = true
+		}
+	}
+	type blockWord struct {
+		block *plan.Block
+		word  string
+	}
+	words, uses := map[*plan.Instance][]string{}, map[blockWord]int{}
+	for _, x := range p.old {
+		for _, l := range x.Before.Leaves {
+			if hidden[l.Column] && x.Repeated() && ((l.Column.IsAnyName() && x.Block.Sets(l.Column)) || spellsItsKey(x, l)) {
+				words[x] = append(words[x], wordsOf(strings.ToLower(l.Value))...)
+			}
+		}
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(words[x]))) {
+			uses[blockWord{x.Block, word}]++
+		}
+	}
+	unclaimed := map[*plan.Instance]bool{}
+	for x, all := range words {
+		unclaimed[x] = !slices.ContainsFunc(all, func(word string) bool { return keyWords[word] && uses[blockWord{x.Block, word}] == 1 })
+	}
+	return unclaimed
 }
 
 func (f fates) key(s *plan.Instance, successor *plan.Block) fateKey {

@@ -23,6 +23,8 @@ type matching struct {
 	taken map[*plan.Instance]bool
 	// gone gives the rule that found a source gone.
 	gone map[*plan.Instance]string
+	// refuted holds the sources that a rehearsal has shown to be other items than they seem.
+	refuted map[*plan.Instance]bool
 	// pooled holds the sources that are in some pool, and so may yet be paired.
 	pooled map[*plan.Instance]bool
 	// modules is old module instance → new, and claimed holds the new ones.
@@ -49,15 +51,23 @@ type rule struct {
 	apply func(*matching, *pool)
 }
 
-const parentGone = "parent_gone"
+const (
+	declaredRename         = "declared_rename"
+	keySpelledOut          = "key_spelled_out"
+	sameName               = "same_name"
+	sameNameButForPosition = "same_name_but_for_position"
+	keyInOldName           = "key_in_old_name"
+	parentGone             = "parent_gone"
+	sameReaders            = "same_readers"
+)
 
 // rules are in order of strength.
 var rules = []rule{
-	{"declared_rename", (*matching).byDeclaredRename},
-	{"key_spelled_out", (*matching).byKey},
-	{"same_name", (*matching).byName},
-	{"same_name_but_for_position", (*matching).byOwnPart},
-	{"key_in_old_name", (*matching).byKeyInOldName},
+	{declaredRename, (*matching).byDeclaredRename},
+	{keySpelledOut, (*matching).byKey},
+	{sameName, (*matching).byName},
+	{sameNameButForPosition, (*matching).byOwnPart},
+	{keyInOldName, (*matching).byKeyInOldName},
 	{"name_gone", (*matching).dropUnwantedNames},
 	{parentGone, (*matching).dropOrphans},
 	{"same_neighbours", (*matching).byNeighbours},
@@ -68,17 +78,21 @@ var rules = []rule{
 	{"nothing_alike", (*matching).dropUnlike},
 	{"same_values", func(m *matching, p *pool) { m.byValues(p, m.open) }},
 	{"same_position", (*matching).byPosition},
-	{"same_readers", (*matching).byReaders},
+	{sameReaders, (*matching).byReaders},
 	{"children_gone", (*matching).dropChildless},
 	{"same_key", (*matching).byOldKey},
 }
 
-func matchAll(p *plan.Plan) *matching {
+func matchAll(p *plan.Plan, refuted ...*plan.Instance) *matching {
 	m := &matching{
 		plan: p, pools: poolsOf(p), pairs: map[*plan.Instance]pairing{},
 		taken: map[*plan.Instance]bool{}, gone: map[*plan.Instance]string{}, pooled: map[*plan.Instance]bool{},
 		modules: map[*plan.Module]*plan.Module{p.Root: p.Root}, claimed: map[*plan.Module]bool{p.Root: true},
 		names: names{plan: p}, renames: declaredRenames(p), changedOutputs: sync.OnceValue(p.ChangedOutputs),
+		refuted: map[*plan.Instance]bool{},
+	}
+	for _, s := range refuted {
+		m.refuted[s] = true
 	}
 	for _, pool := range m.pools {
 		for _, s := range pool.sources {
@@ -146,7 +160,7 @@ func (m *matching) scope(p *pool, x *plan.Instance) *plan.Module {
 
 // pair records a pairing, unless an earlier one or a name rules it out.
 func (m *matching) pair(p *pool, s, t *plan.Instance, columns ...*plan.Column) {
-	if m.paired(s) || m.names.differ(s, t) || (p.renamed && m.mayChangeHolder(s)) {
+	if m.paired(s) || m.refuted[s] || m.names.differ(s, t) || (p.renamed && m.mayChangeHolder(s)) {
 		return
 	}
 	if modules := m.modulesToPair(s, t); len(modules) == 0 || !m.names.differWithin(modules[0][0], modules[0][1]) {

@@ -157,13 +157,33 @@ func (m *matching) byName(p *pool) {
 		switch {
 		case !m.isToldByName(p, s, g.view):
 		case gs.sole(s) != nil:
-			m.pair(p, s, gs.sole(s), g.view.columns...)
+			if t := gs.sole(s); !losesAWord(s, t) || looksTheSame(s, t) {
+				m.pair(p, s, t, g.view.columns...)
+			}
 		case len(g.old) > 1 && len(g.old) == len(g.targets):
 			for _, pair := range pairByLabel(g.old, g.targets, distinguishingWords) {
 				m.pair(p, pair[0], pair[1], g.view.columns...)
 			}
 		}
 	}
+}
+
+// losesAWord reports whether the new keys have another word in place of one of the old keys',
+// as "orders/crm" has for "users/crm". Then the name may be only a part of what the item is.
+func losesAWord(s, t *plan.Instance) bool {
+	keyWords := func(x *plan.Instance) (words []string) {
+		for _, key := range x.Path().Keys() {
+			words = append(words, wordsOf(strings.ToLower(key.Name))...)
+		}
+		return words
+	}
+	before, after := keyWords(s), keyWords(t)
+	if len(before) != len(after) || len(before) < 2 {
+		return false
+	}
+	return slices.ContainsFunc(before, func(word string) bool {
+		return strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains(after, word)
+	})
 }
 
 // isToldByName reports whether a view of names has one that says which object s is.

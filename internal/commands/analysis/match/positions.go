@@ -77,7 +77,7 @@ func (m *matching) byPosition(p *pool) {
 	for _, c := range m.candidates(p, m.open) {
 		old := label(c.source)
 		keysAgree := isIndex(old) || related(old, label(c.target))
-		if c.support != samePositions || !keysAgree || mayHideItsItem(c) {
+		if c.support != samePositions || !keysAgree || mayHideItsItem(c.source, c.target) {
 			continue
 		}
 		if !m.fates().contradict(c.source, c.target) && !m.disputed(c) {
@@ -88,12 +88,12 @@ func (m *matching) byPosition(p *pool) {
 
 // mayHideItsItem reports whether the target is given a value that the plan doesn't know, and that
 // may say which item it is. One that was only another object's id says nothing.
-func mayHideItsItem(c candidate) bool {
-	return slices.ContainsFunc(c.source.Before.Leaves, func(l plan.Leaf) bool {
+func mayHideItsItem(s, t *plan.Instance) bool {
+	return slices.ContainsFunc(s.Before.Leaves, func(l plan.Leaf) bool {
 		isParents := func(parent *plan.Instance) bool {
 			return slices.ContainsFunc(parent.Before.Leaves, func(theirs plan.Leaf) bool { return theirs.Value == l.Value })
 		}
-		return !c.target.After.Knows(l.Column) && c.target.Block.Sets(l.Column) && !slices.ContainsFunc(c.source.Parents, isParents)
+		return !t.After.Knows(l.Column) && t.Block.Sets(l.Column) && !slices.ContainsFunc(s.Parents, isParents)
 	})
 }
 

@@ -21,14 +21,23 @@ type Result struct {
 	Ambiguous []Ambiguity
 	// Renames are the entries that keyed resources need, to follow the new keys.
 	Renames []Renames
+	// Unconfirmed lists the moved objects that only a rehearsal can show to be the items at their new addresses.
+	Unconfirmed []*plan.Instance
+
+	// declared holds the objects that the renames of a keyed resource moves.
+	declared map[*plan.Instance]bool
 }
 
-// Match pairs the instances that the plan destroys with those that it creates.
-func Match(p *plan.Plan) Result {
-	m := matchAll(p)
-	r := Result{Remedy: plan.NewRemedy(), Carried: map[*plan.Instance]bool{}, Renames: m.missingRenames(true)}
+// Match pairs the instances that the plan destroys with those that it creates,
+// other than those that [Result.Refuted] returned for an earlier result.
+func Match(p *plan.Plan, refuted ...*plan.Instance) Result {
+	m := matchAll(p, refuted...)
+	r := Result{
+		Remedy: plan.NewRemedy(), Carried: map[*plan.Instance]bool{}, Renames: m.missingRenames(true),
+		Unconfirmed: m.unconfirmed(), declared: map[*plan.Instance]bool{},
+	}
 	for s, pair := range m.pairs {
-		r.Paths[s] = pair.target.Path()
+		r.Paths[s], r.declared[s] = pair.target.Path(), pair.rule == declaredRename
 	}
 	carried, reserved := m.carry()
 	for s, path := range carried {

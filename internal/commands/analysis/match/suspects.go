@@ -58,7 +58,8 @@ func (m *matching) unlikeBlocks() (blocks []*plan.Block) {
 		}
 		gs := m.alike(p)
 		mayLiveOn := func(s *plan.Instance) bool {
-			return m.paired(s) || (isIndex(label(s)) && len(s.Block.Instances) > 1) || slices.ContainsFunc(gs[s], func(g *group) bool { return g.free > 0 })
+			isAlike := !m.refuted[s] && slices.ContainsFunc(gs[s], func(g *group) bool { return g.free > 0 })
+			return isAlike || m.paired(s) || (isIndex(label(s)) && len(s.Block.Instances) > 1)
 		}
 		for _, s := range p.sources {
 			if s == s.Block.Instances[0] && !slices.ContainsFunc(s.Block.Instances, mayLiveOn) {

@@ -57,8 +57,8 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 		t.positional = !o.item || (looksPositional && (o.number || !o.ownItem))
 	} else {
 		readsNoList := len(sources.Lists) == 0 && !sources.Hidden
-		// Objects that have been realigned hold the numbers of their old indexes.
-		renumbered := (!isSequence || g.hasGaps()) && g.plansNumbers(c)
+		// Objects that have been realigned or moved hold the numbers of their old indexes.
+		renumbered := (!isSequence || g.hasGaps() || slices.ContainsFunc(g, member.movedIn)) && g.plansNumbers(c)
 		t.computed = readsNoList && len(sources.Blocks) == 0 && (sources.Scalar || renumbered)
 		t.ownItem = slices.ContainsFunc(sources.Lists, func(list plan.List) bool { return slices.Contains(countedOver, list.Name) })
 		t.mayBeLink = !t.name && t.text && g.mayHideALink(c)
