@@ -3,6 +3,7 @@ package advice_test
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderkeyed/terraform-provider-keyed/internal/dev/tftest"
@@ -218,4 +219,65 @@ func TestHalfAFamilyGetsKeys(t *testing.T) {
 	tftest.ExpectPhrases(t, w.Command(2, "moved").Stderr, "terraform_data.password: nothing shows whether its items have moved", "3 moved blocks")
 	w.Set("list", listOf("sales info hr"))
 	tftest.ExpectPhrases(t, w.Command(0, "moved", "--indexes", "terraform_data.password=0,1,2").Stderr, "3 moved blocks")
+}
+
+func TestASecretDoesNotPassToAHolderOfAnotherType(t *testing.T) {
+	t.Parallel()
+	config := func(item, holder string) string {
+		return fmt.Sprintf(`
+resource "standin_secret" %[1]q { size = 24 }
+resource %[2]q %[1]q { %[3]s = md5(standin_secret.%[1]s.id) }
+output "secret" { value = standin_secret.%[1]s.id }`, item, holder, map[string]string{"terraform_data": "input", "standin_object": "owner"}[holder])
+	}
+	w := newWorkspace(t, config("cache", "terraform_data"))
+	w.Apply()
+	w.Config(config("search", "standin_object"))
+	expectNoRemedy(t, w.Plan().ExpectFindings().Command(2, "moved"), "ambiguous whether standin_secret.cache becomes")
+}
+
+func TestAnEqualTeamDoesNotPairALeaverWithANewcomer(t *testing.T) {
+	t.Parallel()
+	config := func(key string) string {
+		return fmt.Sprintf(`
+locals { people = { for person in var.list : person.%s => person } }
+resource "terraform_data" "password" { for_each = local.people }
+resource "terraform_data" "user" {
+  for_each = local.people
+  input    = { email = each.value.email, password = terraform_data.password[each.key].id }
+}
+resource "terraform_data" "member" {
+  for_each = local.people
+  input    = { team = each.value.team, user = terraform_data.user[each.key].id }
+}`, key)
+	}
+	const ann = `{ id = "p1", email = "ann@example.com", team = "ops" }`
+	w := edited(t, config("id"), `[`+ann+`, { id = "p2", email = "bob@example.com", team = "dev" }]`, `[`+ann+`, { id = "p3", email = "di@example.com", team = "dev" }]`)
+	w.Edit(config("id"), config("email"))
+	result := w.Command(2, "moved")
+	tftest.ExpectPhrases(t, result.Stderr, "3 moved blocks", `ambiguous whether terraform_data.password["p2"] becomes`)
+}
+
+// The first disk waits for its undecided key, so nothing has shown yet that index 0 goes.
+func TestAPositionDoesNotLeadToAKeyThatAnotherIndexGets(t *testing.T) {
+	t.Parallel()
+	config := func(repetition, key, index string) string {
+		return fmt.Sprintf(`
+resource "standin_secret" "key" { %[1]s }
+resource "standin_user" "node" {
+  %[1]s
+  name = "node-${%[3]s}"
+}
+resource "standin_object" "disk" {
+  %[1]s
+  size  = var.list[%[3]s].size
+  owner = standin_secret.key[%[2]s].id
+}`, repetition, key, index)
+	}
+	counted := config("count = length(var.list)", "count.index", "count.index")
+	w := edited(t, counted, `[{ id = "logs", size = 40 }, { id = "db", size = 20 }, { id = "mq", size = 50 }]`,
+		`[{ id = "db", size = 20 }, { id = "mq", size = 50 }, { id = "cache", size = 30 }]`)
+	w.Edit(counted, config("for_each = { for i, item in var.list : item.id => i }", "each.key", "each.value"))
+	if blocks := w.Command(2, "moved").Stdout; strings.Contains(blocks, "\n  from = standin_user.node[0]") {
+		t.Errorf("the dropped item's node goes to another:\n%s", blocks)
+	}
 }

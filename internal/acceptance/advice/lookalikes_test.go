@@ -154,3 +154,13 @@ func TestNumberedNamesAreNoShiftAfterTheirRepair(t *testing.T) {
 	w.Write("moved.tf", w.Command(0, "moved").Stdout)
 	w.Plan().ExpectFindings()
 }
+
+func TestPrioritiesAreNoShiftAfterTheirRepair(t *testing.T) {
+	t.Parallel()
+	w := edited(t, "locals { list = var.list }\n"+countedBlock("suffix", "length(local.list)", "")+
+		countedBlock("group", "length(local.list)", `input = { name = "${local.list[count.index]}-${terraform_data.suffix[count.index].id}" }`)+
+		countedBlock("rule", "length(local.list)", "input = { priority = 100 + count.index, target = terraform_data.group[count.index].id }"),
+		listOf("billing search web"), listOf("auth billing web"))
+	w.Shell(w.Command(0, "realign").Stdout)
+	w.Plan().ExpectFindings()
+}

@@ -16,6 +16,7 @@
 //   - A counted list that gets another address is carried: each of its objects keeps its
 //     index, until package shift says where it belongs.
 //   - A suspect is a source that goes with a vanished block which no new one resembles.
+//   - A leaver is a source whose own text, such as an email, no new object has, or one that is linked to it.
 //   - A label is the key that tells an instance from the others of its block.
 //
 // Each kind of evidence is a named rule. Objects are found through hashes and

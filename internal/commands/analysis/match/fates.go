@@ -18,6 +18,8 @@ type fates struct {
 	// becomes holds the new labels of an old key, and dropped the old keys that are gone.
 	becomes map[fateKey]map[string]bool
 	dropped map[fateKey]bool
+	// reached holds the new keys that some old key becomes.
+	reached map[fateKey]bool
 	// shownBy holds the blocks in which an old key has a new one.
 	shownBy map[fateKey][]*plan.Block
 	// proposed holds the new labels that values alone suggest, once they are asked for.
@@ -41,7 +43,10 @@ func (m *matching) fates() fates {
 }
 
 func (m *matching) findFates() fates {
-	f := fates{map[*plan.Block][2]uint64{}, map[fateKey]map[string]bool{}, map[fateKey]bool{}, map[fateKey][]*plan.Block{}, map[fateKey]map[string]bool{}}
+	f := fates{
+		keys: map[*plan.Block][2]uint64{}, becomes: map[fateKey]map[string]bool{}, dropped: map[fateKey]bool{}, reached: map[fateKey]bool{},
+		shownBy: map[fateKey][]*plan.Block{}, proposed: map[fateKey]map[string]bool{},
+	}
 	// A vanished block's new keys are those of the block that its objects go to.
 	successors := map[*plan.Block]*plan.Block{}
 	for s, pair := range m.pairs {
@@ -50,7 +55,7 @@ func (m *matching) findFates() fates {
 		if f.becomes[key] == nil {
 			f.becomes[key] = map[string]bool{}
 		}
-		f.becomes[key][label(pair.target)] = true
+		f.becomes[key][label(pair.target)], f.reached[fateKey{key.oldKeys, key.newKeys, label(pair.target)}] = true, true
 		if !slices.Contains(f.shownBy[key], s.Block) {
 			f.shownBy[key] = append(f.shownBy[key], s.Block)
 		}
@@ -69,7 +74,7 @@ func (m *matching) findFates() fates {
 		for _, s := range p.sources {
 			// An object that spells out its own key, and is like no new one, is as good as named.
 			spelled := slices.ContainsFunc(s.Before.Leaves, func(l plan.Leaf) bool { return spellsItsKey(s, l) })
-			if m.open(s) && (m.refuted[s] || unclaimed[s] || (spelled && len(m.alike(p)[s]) == 0)) {
+			if m.open(s) && (m.refuted[s] || unclaimed[s] || m.isLeaver(s) || (spelled && len(m.alike(p)[s]) == 0)) {
 				drop(s)
 			}
 		}
@@ -140,8 +145,9 @@ func (f fates) keysOf(b *plan.Block) [2]uint64 {
 }
 
 // contradict reports whether, in the other blocks over the same list, the key of
-// s is gone or becomes another than t's.
+// s is gone or becomes another than t's, or t's comes from another.
 func (f fates) contradict(s, t *plan.Instance) bool {
 	key := f.key(s, t.Block)
-	return key.label != "" && !f.becomes[key][label(t)] && (f.dropped[key] || len(f.becomes[key]) > 0)
+	isDecided := f.dropped[key] || len(f.becomes[key]) > 0 || f.reached[fateKey{key.oldKeys, key.newKeys, label(t)}]
+	return key.label != "" && isDecided && !f.becomes[key][label(t)]
 }

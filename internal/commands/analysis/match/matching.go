@@ -41,8 +41,9 @@ type matching struct {
 	// rule names the rule that is being tried.
 	rule       string
 	knownFates *fates
-	// suspects remembers the answers of [matching.isSuspect] for as long as that rule is.
+	// suspects and leavers remember the answers of [matching.isSuspect] and [matching.isLeaver] during that rule.
 	suspects map[*plan.Block]bool
+	leavers  map[*plan.Instance]bool
 }
 
 // rule is one kind of evidence. It pairs sources, or finds them gone.
@@ -118,7 +119,7 @@ func matchAll(p *plan.Plan, refuted ...*plan.Instance) *matching {
 func (m *matching) tryRules() {
 	for i := 0; i < len(rules); i++ {
 		paired, gone := len(m.pairs), len(m.gone)
-		m.rule, m.knownFates, m.suspects = rules[i].name, nil, nil
+		m.rule, m.knownFates, m.suspects, m.leavers = rules[i].name, nil, nil, nil
 		for _, pool := range m.pools {
 			if slices.ContainsFunc(pool.sources, func(s *plan.Instance) bool { return !m.paired(s) }) {
 				rules[i].apply(m, pool)

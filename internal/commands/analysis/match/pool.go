@@ -23,6 +23,8 @@ type pool struct {
 	// alike is the result of [matching.alike] when alikeWith sources were paired.
 	alike     groups
 	alikeWith int
+	// losing remembers the answer of [pool.losingTheirTexts].
+	losing []*plan.Instance
 	// named remembers the columns in which its sources have names.
 	named map[*plan.Column]bool
 	// titles remembers the answer of [matching.titlesIn].

@@ -16,7 +16,7 @@ func (m *matching) byReaders(p *pool) {
 	for _, g := range m.undecided(p, m.alike(p)) {
 		isOneOfSeveral := func(x *plan.Instance) bool { return len(x.Block.Instances) > 1 }
 		targets := slices.DeleteFunc(g.targets, isOneOfSeveral)
-		for _, s := range slices.DeleteFunc(g.old, isOneOfSeveral) {
+		for _, s := range slices.DeleteFunc(slices.DeleteFunc(g.old, isOneOfSeveral), m.isSuspect) {
 			found := slices.DeleteFunc(slices.Clone(targets), func(t *plan.Instance) bool { return !m.takesReaders(s, t) })
 			for _, t := range found {
 				claim(candidates, s, t, len(found))

@@ -21,7 +21,7 @@ func (m *matching) isSuspect(s *plan.Instance) bool {
 // module with them. It stops at a block of which some object is paired, as by its name.
 func (m *matching) findSuspects() map[*plan.Block]bool {
 	suspects := map[*plan.Block]bool{}
-	queue := m.unlikeBlocks()
+	queue := append(m.unlikeBlocks(), m.forsakenBlocks()...)
 	if len(queue) == 0 {
 		return suspects
 	}
@@ -68,4 +68,15 @@ func (m *matching) unlikeBlocks() (blocks []*plan.Block) {
 		}
 	}
 	return blocks
+}
+
+// forsakenBlocks returns the vanished blocks that only served others, of whose types nothing new comes.
+func (m *matching) forsakenBlocks() (blocks []*plan.Block) {
+	served, mayStillServe := map[*plan.Block]bool{}, map[*plan.Block]bool{}
+	for _, b := range m.plan.Blocks {
+		for _, other := range b.Dependencies() {
+			served[other], mayStillServe[other] = true, mayStillServe[other] || !b.Vanished() || m.pooled[b.Instances[0]]
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.plan.Blocks), func(b *plan.Block) bool { return !b.Vanished() || !served[b] || mayStillServe[b] })
 }

@@ -116,17 +116,7 @@ func similar(a, b plan.Leaf) bool {
 }
 
 func (g group) keepsRank(c *plan.Column) bool {
-	before := g.oldValues(c)
-	var after []string
-	var staying []member
-	for _, m := range g {
-		if !m.Removed() {
-			after = append(after, m.After.At(c).Value)
-		}
-		if m.Stays() {
-			staying = append(staying, m)
-		}
-	}
+	before, after, staying := g.oldValues(c), g.plannedValues(c), where(member.Stays, g...)
 	slices.SortFunc(before, plan.Naturally)
 	slices.SortFunc(after, plan.Naturally)
 	slices.SortFunc(staying, func(a, b member) int { return plan.Naturally(a.Before.At(c).Value, b.Before.At(c).Value) })

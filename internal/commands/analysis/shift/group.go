@@ -122,6 +122,17 @@ func (g group) oldValues(c *plan.Column) []string {
 	return values
 }
 
+// plannedValues returns what each member that is not removed gets in a column.
+func (g group) plannedValues(c *plan.Column) []string {
+	values := make([]string, 0, len(g))
+	for _, m := range g {
+		if !m.Removed() {
+			values = append(values, m.After.At(c).Value)
+		}
+	}
+	return values
+}
+
 // distinct reports whether every old member has a value of its own in a column.
 func (g group) distinct(c *plan.Column) bool {
 	seen := make(map[string]bool, len(g))

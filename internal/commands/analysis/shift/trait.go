@@ -58,8 +58,10 @@ func (g group) trait(c *plan.Column, source Source, countedOver []string) trait 
 	} else {
 		readsNoList := len(sources.Lists) == 0 && !sources.Hidden
 		// Objects that have been realigned or moved hold the numbers of their old indexes.
-		renumbered := (!isSequence || g.hasGaps() || slices.ContainsFunc(g, member.movedIn)) && g.plansNumbers(c)
-		t.computed = readsNoList && len(sources.Blocks) == 0 && (sources.Scalar || renumbered)
+		_, plansSequence := plan.AsSequence(g.plannedValues(c))
+		renumbered := g.wasRearranged() && (plansSequence || g.plansNumbers(c))
+		countsUp := sources.Scalar || (!isSequence && g.plansNumbers(c))
+		t.computed = readsNoList && (renumbered || (countsUp && len(sources.Blocks) == 0))
 		t.ownItem = slices.ContainsFunc(sources.Lists, func(list plan.List) bool { return slices.Contains(countedOver, list.Name) })
 		t.mayBeLink = !t.name && t.text && g.mayHideALink(c)
 		t.positional = looksPositional || (readsNoList && len(sources.Blocks) > 0 && !t.name)
@@ -116,10 +118,10 @@ func (g group) comparedValues(c *plan.Column) []string {
 	return values
 }
 
-// hasGaps reports whether a new member stands before an old one.
-func (g group) hasGaps() bool {
-	first := slices.IndexFunc(g, member.Created)
-	return first >= 0 && slices.ContainsFunc(g[first:], func(m member) bool { return !m.Created() })
+// wasRearranged reports whether moved blocks bring some members, or the old ones leave a gap, as after realign.
+func (g group) wasRearranged() bool {
+	old := slices.DeleteFunc(slices.Clone(g), member.Created)
+	return slices.ContainsFunc(g, member.movedIn) || (len(old) > 0 && old[len(old)-1].key.Index >= len(old))
 }
 
 // holdsIDs reports whether the provider knows each old object by its value in a column, as by a path.
