@@ -164,3 +164,19 @@ func TestPrioritiesAreNoShiftAfterTheirRepair(t *testing.T) {
 	w.Shell(w.Command(0, "realign").Stdout)
 	w.Plan().ExpectFindings()
 }
+
+func TestIDsThatPassAlongWithTheirOwnersAreNoShift(t *testing.T) {
+	t.Parallel()
+	for name, encoding := range map[string]string{"plain": "", "encoded": "md5"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, `variable "public" { default = ["ntp", "git"] }
+`+countedBlock("vm", "length(var.list)", "input = { name = var.list[count.index] }")+
+				countedBlock("address", "length(var.public)", "input = "+encoding+"(terraform_data.vm[index(var.list, var.public[count.index])].id)"),
+				listOf("ldap ntp git"), listOf("ntp git"))
+			expectNoRemedy(t, w.Command(2, "realign"), "terraform_data.address=0,1")
+			w.Shell(w.Command(0, "realign", "--indexes", "terraform_data.address=0,1").Stdout)
+			w.Step(actions{"terraform_data.vm[3]": destroy})
+		})
+	}
+}

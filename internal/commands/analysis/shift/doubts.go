@@ -131,6 +131,23 @@ func (ls lists) doubtDisagreements(moving []*list) {
 	}
 }
 
+// doubtEchoes gives a reason to each list that may only seem to shift, because it holds the ids of one that does.
+func doubtEchoes(moving []*list) {
+	for _, l := range moving {
+		if !l.restsOnLinks || l.stated {
+			continue
+		}
+		for _, other := range moving {
+			agrees := (l.sameLength(other) && maps.Equal(l.placement, other.placement)) ||
+				slices.ContainsFunc(other.ties, func(t tie) bool { return t.other == l && maps.Equal(other.placementFor(t), l.placement) })
+			isParent := slices.ContainsFunc(l.ties, func(t tie) bool { return t.other == other && t.isParent })
+			if !agrees && (isParent || l.mayReadFrom(other)) {
+				l.doubt, l.guess = "its values may pass along only because they are read from the shifted objects of "+other.String(), l.unmoved()
+			}
+		}
+	}
+}
+
 // doubtUntold gives a reason to each list that may have shifted unseen.
 func (ls lists) doubtUntold() {
 	outputs := ls.plan.ChangedOutputs()

@@ -83,12 +83,14 @@ func (ls lists) state(ix Indexes) error {
 		return fmt.Errorf("--indexes for %s has the wrong number of entries: %d, for a count that is now %d. Give one for each new index", l, len(ix.Old), l.next)
 	}
 	for place, old := range ix.Old {
-		if old != New && len(l.isOld) == 0 {
+		switch {
+		case old == New:
+		case len(l.isOld) == 0:
 			return fmt.Errorf("--indexes names %s, which has no old objects. If the block was renamed, nothing shows from which. "+
 				"Apply the rename first, with a moved block and the list as it was", l)
-		} else if old != New && !l.isOld[old] {
+		case !l.isOld[old]:
 			return fmt.Errorf("--indexes for %s has the index %d, at which the state has no object. Write new for an item that has none", l, old)
-		} else if old != New {
+		default:
 			placement[old] = place
 		}
 	}

@@ -35,6 +35,8 @@ type list struct {
 	takeovers []takeover
 	// complete means that some group's members are all told apart.
 	complete bool
+	// restsOnLinks means that in some takeover, all that passes may be read from other objects.
+	restsOnLinks bool
 	// passing, leftBehind and staying are the traits that pass in the takeovers,
 	// that they leave behind, and that no index changes.
 	passing, leftBehind, staying []trait
@@ -160,11 +162,17 @@ func (l *list) add(g group, source Source) {
 		return
 	}
 	l.takeovers, l.complete = append(l.takeovers, takeovers...), l.complete || complete
+	mayBeLink := map[*plan.Column]bool{}
 	for _, c := range passing {
 		t := g.trait(c, source, l.countedOver)
 		t.name = t.name && t.distinct && !t.computed
-		l.passing = append(l.passing, t)
+		l.passing, mayBeLink[c] = append(l.passing, t), t.mayBeLink
 	}
+	l.restsOnLinks = l.restsOnLinks || slices.ContainsFunc(takeovers, func(t takeover) bool {
+		return !slices.ContainsFunc(t.columns, func(c *plan.Column) bool {
+			return !mayBeLink[c] && !slices.ContainsFunc(t.giver.instance.Links, func(link plan.Link) bool { return link.Column == c && !link.ByName })
+		})
+	})
 }
 
 func (l *list) findWhatStays(source Source) {

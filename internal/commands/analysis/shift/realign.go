@@ -117,6 +117,7 @@ func (ls lists) placeAll() {
 
 	moving := slices.DeleteFunc(slices.Clone(ls.all), func(l *list) bool { return !l.moves() || ls.inDisplacedModule(l) })
 	ls.doubtDisagreements(moving)
+	doubtEchoes(moving)
 	ls.doubtBystanders(moving)
 }
 
