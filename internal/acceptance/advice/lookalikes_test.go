@@ -180,3 +180,15 @@ func TestIDsThatPassAlongWithTheirOwnersAreNoShift(t *testing.T) {
 		})
 	}
 }
+
+func TestTheNumberInAKeyIsNoPosition(t *testing.T) {
+	t.Parallel()
+	counted := countedBlock("app", "length(var.list)", `input = { name = "t${count.index}_${var.list[count.index]}" }`)
+	w := edited(t, counted, listOf("app-01 app-02 app-03"), listOf("app-01 app-03 app-02"))
+	w.Edit(counted, `resource "terraform_data" "app" {
+  for_each = toset(var.list)
+  input    = { name = "t${index(var.list, each.key)}_${each.key}" }
+}`)
+	w.Plan().AddMovedBlocks(0)
+	w.Step(tftest.Each(update, "terraform_data.app", "app-02", "app-03"))
+}

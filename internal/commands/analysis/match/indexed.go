@@ -69,6 +69,16 @@ func placeOfPosition(of succession) int {
 			places = append(places, place)
 		}
 	}
+	// In "t1_app-02", both numbers may count. The one that is part of the key is the item's.
+	if len(places) > 1 {
+		places = slices.DeleteFunc(places, func(place int) bool {
+			return slices.ContainsFunc(of.to.Instances, func(t *plan.Instance) bool {
+				name := t.After.At(of.column).Value
+				rest, _, _ := cutNumber(name, place)
+				return plan.IndexWords(name, label(t)) >= 0 && plan.IndexWords(rest, label(t)) < 0
+			})
+		})
+	}
 	if len(places) != 1 {
 		return -1
 	}
