@@ -281,3 +281,33 @@ resource "standin_object" "disk" {
 		t.Errorf("the dropped item's node goes to another:\n%s", blocks)
 	}
 }
+
+// The plan creates one key and destroys another. It doesn't show that the new key gets a token which is in use.
+func TestAHolderThatIgnoresChangesHidesAShift(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ count, value, after, indexes string }{
+		"by index":      {"length(var.list)", "terraform_data.token[index(var.list, each.key)].id", "blog crm wiki", "new,0,2"},
+		"encoded":       {"length(var.list)", "md5(zipmap(var.list, terraform_data.token[*].id)[each.key])", "blog crm wiki", "new,0,2"},
+		"out of a pool": {"4", "terraform_data.token[index(var.list, each.key)].id", "blog crm shop wiki", "3,0,1,2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, countedBlock("token", c.count, "")+`
+resource "terraform_data" "db" {
+  for_each = toset(var.list)
+  input    = { name = each.key, token = `+c.value+` }
+  lifecycle { ignore_changes = [input] }
+}`, listOf("crm shop wiki"), listOf(c.after))
+			had := owners(t, w, "crm shop wiki spare", "token")
+			expectNoRemedy(t, w.Command(2, "realign"), "terraform_data.token", "--indexes")
+			w.Command(2, "moved")
+			if c.count != "4" {
+				expectNoRemedy(t, w.Plan().Command(2, "realign"), "terraform_data.token", "--indexes")
+			}
+			w.Shell(w.Command(0, "realign", "--indexes", "terraform_data.token="+c.indexes).Stdout)
+			if changed := changedOwners(t, w, had, c.after, "token"); len(changed) > 0 {
+				t.Errorf("these have another object: %v", changed)
+			}
+		})
+	}
+}

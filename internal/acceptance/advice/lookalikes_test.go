@@ -192,3 +192,32 @@ func TestTheNumberInAKeyIsNoPosition(t *testing.T) {
 	w.Plan().AddMovedBlocks(0)
 	w.Step(tftest.Each(update, "terraform_data.app", "app-02", "app-03"))
 }
+
+func TestNamesThatRepeatDontShowThatItemsStay(t *testing.T) {
+	t.Parallel()
+	servers := countedBlock("server", "length(var.list)", `input = { name = split("/", var.list[count.index])[0], zone = split("/", var.list[count.index])[1] }`) +
+		countedBlock("token", "length(var.list)", "")
+	const before = "web/a web/b db/a db/b"
+	for name, c := range map[string]struct{ after, indexes string }{
+		"two of a name change places": {"web/b web/a db/a db/b", "1,0,2,3"},
+		"the last but one goes":       {"web/a web/b db/b", "0,1,3"},
+		"one comes before the last":   {"web/a web/b db/a db/c db/b", "0,1,2,new,3"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := edited(t, servers, listOf(before), listOf(c.after))
+			had := owners(t, w, before, "server", "token")
+			expectNoRemedy(t, w.Plan().Command(2, "realign"), "--indexes")
+			expectNoRemedy(t, w.Command(2, "realign"), "--indexes")
+			w.Shell(w.Command(0, "realign", "--indexes", "terraform_data.server="+c.indexes).Stdout)
+			if changed := changedOwners(t, w, had, c.after, "server", "token"); len(changed) > 0 {
+				t.Errorf("these have another object: %v", changed)
+			}
+		})
+	}
+	t.Run("two of different names exchange zones", func(t *testing.T) {
+		t.Parallel()
+		w := edited(t, servers, listOf("web/a web/c db/b db/c"), listOf("web/b web/c db/a db/c"))
+		expectNoRemedy(t, w.Command(0, "realign"), "Nothing shifts")
+	})
+}

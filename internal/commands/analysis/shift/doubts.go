@@ -190,7 +190,8 @@ func (ls lists) mayHideAShift(l *list, outputs []plan.Output) bool {
 	// The edit to one item explains what changes in its readers.
 	isEdited := func(l *list) bool { return l.editedItems() > 0 }
 	return !slices.ContainsFunc(append(ls.kin(l), l), isEdited) && slices.ContainsFunc(l.groups, func(g group) bool {
-		return !slices.ContainsFunc(g, func(m member) bool { return m.Action != plan.NoOp && m.instance.Origin == nil }) && ls.readerChanges(g.block(), outputs)
+		return !slices.ContainsFunc(g, func(m member) bool { return m.Action != plan.NoOp && m.instance.Origin == nil }) &&
+			(ls.readerChanges(g.block(), outputs) || ls.readerMayHideAChange(l, g.block()))
 	})
 }
 

@@ -67,7 +67,8 @@ func (ls lists) isShownToStay(l *list) bool {
 		return t.tellsApart() && !t.holdsIndex && (t.ownItem || (t.name && l.source == nil)) && (t.text || !textPasses)
 	}
 	maySeemEdited := func(l *list) bool { return len(l.takeovers) > 0 || (l.resized() && l.editedItems() > 0) }
-	return l.keepsItsItems() && (slices.ContainsFunc(l.staying, isOwn) || !slices.ContainsFunc(append(ls.kin(l), l), maySeemEdited))
+	return l.keepsItsItems() && !l.passesAmongAlike() &&
+		(slices.ContainsFunc(l.staying, isOwn) || !slices.ContainsFunc(append(ls.kin(l), l), maySeemEdited))
 }
 
 // placementFor returns the placement that a tied list has if it follows l. It is

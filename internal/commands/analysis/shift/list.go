@@ -40,6 +40,8 @@ type list struct {
 	// passing, leftBehind and staying are the traits that pass in the takeovers,
 	// that they leave behind, and that no index changes.
 	passing, leftBehind, staying []trait
+	// marks joins, for each index, the names and the item's own values that stay.
+	marks map[int]string
 	// ties are the lists to which its objects are linked.
 	ties []tie
 
@@ -111,7 +113,7 @@ func examine(p *plan.Plan, source Source) lists {
 
 func newList(p *plan.Plan, source Source, s series, keyed bool) *list {
 	path := s.at(address.Key{})
-	l := &list{series: s, path: path, block: path.Block(), keyed: keyed, isOld: map[int]bool{}, countedOver: p.RepeatedOver(path)}
+	l := &list{series: s, path: path, block: path.Block(), keyed: keyed, isOld: map[int]bool{}, marks: map[int]string{}, countedOver: p.RepeatedOver(path)}
 	l.source = source.blocks[l.block]
 	if l.source != nil {
 		l.overList = l.source.overList
@@ -200,6 +202,9 @@ func (l *list) findWhatStays(source Source) {
 			t := g.trait(c, source, l.countedOver)
 			if stays {
 				l.staying = append(l.staying, t)
+			}
+			if stays && t.marksAnItem() {
+				l.mark(g, c)
 			}
 			if leftBehind {
 				l.leftBehind = append(l.leftBehind, t)

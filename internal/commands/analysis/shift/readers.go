@@ -96,3 +96,22 @@ func (ls lists) changesHands(l *list) bool {
 	}
 	return false
 }
+
+// readerMayHideAChange reports whether the keys change in a block that reads a list's objects, while
+// ignore_changes hides what the other keys would get. Without the source, any block may have ignore_changes.
+func (ls lists) readerMayHideAChange(l *list, read *plan.Block) bool {
+	return slices.ContainsFunc(ls.plan.Blocks, func(b *plan.Block) bool {
+		kept := slices.IndexFunc(b.Instances, func(x *plan.Instance) bool { return x.Stays() })
+		if kept < 0 || !b.MayReadFrom(read) || lastWith(b.Instances[kept].Path(), address.Named) < 0 {
+			return false
+		}
+		gains := slices.ContainsFunc(b.Instances, func(x *plan.Instance) bool { return x.Created() })
+		loses := slices.ContainsFunc(b.Instances, func(x *plan.Instance) bool { return x.Removed() })
+		if l.source == nil {
+			return gains && loses
+		}
+		return (gains || loses) && slices.ContainsFunc(b.Instances[kept].Before.Leaves, func(leaf plan.Leaf) bool {
+			return ls.source.ignores(b, leaf.Column) && b.MayFillFrom(leaf.Column, read)
+		})
+	})
+}
