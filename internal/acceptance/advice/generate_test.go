@@ -225,15 +225,15 @@ func (g generator) editOrdinarily(w *world, spare item) string {
 	target := &w.groups[0]
 	items, n := target.items, len(target.items)
 	edits := []string{"edit all", "resize", "append", "drop the last"}
-	// With no names, these give the very plan that a shift gives.
-	if target.hasNames() {
+	// With no names that the plan shows to be the items' own, these give the very plan that a shift gives.
+	if target.hasNames() && !target.namesSeemCounted() {
 		edits = append(edits, "swap sizes", "swap sizes", "grow to the next size", "drop the last and take its size")
 	}
 	if target.keys == counted {
 		edits = append(edits, "rename an item")
 	}
 	edit, i := pick(g, edits...), g.IntN(n-1)
-	if edit == "drop the last and take its size" && (target.namesSeemCounted() || target.sizesSeemCounted(i)) {
+	if edit == "drop the last and take its size" && target.sizesSeemCounted(i) {
 		edit = "drop the last"
 	}
 	switch edit {
