@@ -101,8 +101,8 @@ output "id" { value = one(terraform_data.volume[*].id) }`)
 	}
 }
 
-// BenchmarkRealign compares realign and its script, on 1,000 instances that all
-// shift, with one plan of the same edit.
+// BenchmarkRealign compares realign, on 1,000 instances that all shift, with one plan
+// of the same edit. The script is the same with a rehearsal, so it is measured once.
 func BenchmarkRealign(b *testing.B) {
 	applied := tftest.New(b, strings.Replace(benchmarkConfig, `variable "names" {}`, `variable "names" { type = list(string) }`, 1))
 	names := make([]string, 501)
@@ -114,22 +114,26 @@ func BenchmarkRealign(b *testing.B) {
 	applied.Set("names", "["+strings.Join(names[1:], ",")+"]")
 	applied.Plan()
 
-	for name, args := range map[string][]string{"saved plan": {"realign", tftest.PlanFile}, "rehearsed": {"realign"}} {
-		b.Run(name, func(b *testing.B) {
-			plan := func() error {
-				applied.Run("plan", "-no-color")
-				return nil
-			}
-			testkit.Compare(b, plan, func() error {
-				w := applied.Fork(b)
-				result := w.Command(0, args...)
-				tftest.ExpectPhrases(b, result.Stderr, "1002 moves")
-				w.Write("realign.sh", result.Stdout)
-				w.Shell("sh realign.sh")
-				return nil
-			})
-		})
+	plan := func() error {
+		applied.Run("plan", "-no-color")
+		return nil
 	}
+	b.Run("saved plan and script", func(b *testing.B) {
+		testkit.Compare(b, plan, func() error {
+			w := applied.Fork(b)
+			result := w.Command(0, "realign", tftest.PlanFile)
+			tftest.ExpectPhrases(b, result.Stderr, "1002 moves")
+			w.Write("realign.sh", result.Stdout)
+			w.Shell("sh realign.sh")
+			return nil
+		})
+	})
+	b.Run("rehearsed", func(b *testing.B) {
+		testkit.Compare(b, plan, func() error {
+			tftest.ExpectPhrases(b, applied.Command(0, "realign").Stderr, "Planning again", "1002 moves")
+			return nil
+		})
+	})
 }
 
 // BenchmarkMigrate compares a whole migration of 1,000 instances, its five plans included, with one plan.
