@@ -101,6 +101,18 @@ output "id" { value = one(terraform_data.volume[*].id) }`)
 	}
 }
 
+// compareWithPlan reports the cost of some work as a multiple of that of one plan.
+func compareWithPlan(b *testing.B, w *tftest.Workspace, work func()) {
+	b.Helper()
+	testkit.Compare(b, func() error {
+		w.Run("plan", "-no-color")
+		return nil
+	}, func() error {
+		work()
+		return nil
+	})
+}
+
 // BenchmarkRealign compares realign, on 1,000 instances that all shift, with one plan
 // of the same edit. The script is the same with a rehearsal, so it is measured once.
 func BenchmarkRealign(b *testing.B) {
@@ -114,24 +126,18 @@ func BenchmarkRealign(b *testing.B) {
 	applied.Set("names", "["+strings.Join(names[1:], ",")+"]")
 	applied.Plan()
 
-	plan := func() error {
-		applied.Run("plan", "-no-color")
-		return nil
-	}
 	b.Run("saved plan and script", func(b *testing.B) {
-		testkit.Compare(b, plan, func() error {
+		compareWithPlan(b, applied, func() {
 			w := applied.Fork(b)
 			result := w.Command(0, "realign", tftest.PlanFile)
 			tftest.ExpectPhrases(b, result.Stderr, "1002 moves")
 			w.Write("realign.sh", result.Stdout)
 			w.Shell("sh realign.sh")
-			return nil
 		})
 	})
 	b.Run("rehearsed", func(b *testing.B) {
-		testkit.Compare(b, plan, func() error {
+		compareWithPlan(b, applied, func() {
 			tftest.ExpectPhrases(b, applied.Command(0, "realign").Stderr, "Planning again", "1002 moves")
-			return nil
 		})
 	})
 }
@@ -147,12 +153,7 @@ func BenchmarkMigrate(b *testing.B) {
 	applied.Set("names", "["+strings.Join(names, ",")+"]")
 	applied.Apply("-parallelism=100")
 
-	plan := func() error {
-		applied.Run("plan", "-no-color")
-		return nil
-	}
-	testkit.Compare(b, plan, func() error {
+	compareWithPlan(b, applied, func() {
 		tftest.ExpectPhrases(b, applied.Fork(b).Migrate(0), "1000 moves", "A trial edit dropped an item from var.names")
-		return nil
 	})
 }
