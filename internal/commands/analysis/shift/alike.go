@@ -27,19 +27,14 @@ func (l *list) mark(g group, c *plan.Column) {
 
 // passesAmongAlike reports whether a value passes between two indexes that have the same marks.
 func (l *list) passesAmongAlike() bool {
-	type holding struct {
-		marks string
-		value plan.Leaf
-	}
 	for i, g := range l.groups {
-		for _, c := range l.differing[i] {
-			given := map[holding]bool{}
-			for _, m := range g {
-				if m.Gives(c) {
-					given[holding{l.marks[m.key.Index], m.Before.At(c)}] = true
-				}
-			}
-			if slices.ContainsFunc(g, func(m member) bool { return m.Takes(c) && given[holding{l.marks[m.key.Index], m.After.At(c)}] }) {
+		byMarks := map[string]group{}
+		for _, m := range g {
+			marks := l.marks[m.key.Index]
+			byMarks[marks] = append(byMarks[marks], m)
+		}
+		for _, alike := range byMarks {
+			if slices.ContainsFunc(l.differing[i], alike.passesIn) {
 				return true
 			}
 		}
