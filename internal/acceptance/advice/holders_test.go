@@ -301,6 +301,7 @@ resource "terraform_data" "db" {
 			had := owners(t, w, "crm shop wiki spare", "token")
 			expectNoRemedy(t, w.Command(2, "realign"), "terraform_data.token", "--indexes")
 			w.Command(2, "moved")
+			// A plan alone doesn't show ignore_changes, so with a PLAN the shift in a pool goes unseen, as the guide says.
 			if c.count != "4" {
 				expectNoRemedy(t, w.Plan().Command(2, "realign"), "terraform_data.token", "--indexes")
 			}
